@@ -1,0 +1,1 @@
+"""Spark jobs that mine a knowledge base of sounds."""

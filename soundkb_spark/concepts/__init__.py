@@ -1,0 +1,1 @@
+"""Parses to mentions to concepts."""

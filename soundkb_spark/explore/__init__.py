@@ -1,0 +1,1 @@
+"""Answers from a finished knowledge base. Nothing here starts Spark."""

@@ -1,0 +1,1 @@
+"""Sentences to parses, and the trainer of the parser."""

@@ -1,0 +1,70 @@
+"""A shard, the one place where it is opened, and what can be wrong with it or with one of its records."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+import pyarrow as pa
+
+from soundkb_spark.corpus.page import Page
+from soundkb_spark.errors import SoundKBError
+from soundkb_spark.store.storage import locate
+
+
+@dataclass(frozen=True)
+class Shard:
+    """One input file."""
+
+    path: str  # absolute, or a URI: ClueWeb09's file names repeat between folders
+    size: int
+    version: str  # changes when the file does
+
+
+@dataclass(frozen=True)
+class Split:
+    """The records of a shard that start in a range of its bytes."""
+
+    shard: Shard
+    start: int
+    end: int
+
+
+class TruncatedShard(SoundKBError):
+    """A shard is cut off or corrupt from some point on. The records before that point were read."""
+
+
+class UnreadableShard(SoundKBError):
+    """A file is empty, cannot be opened, or holds no format that has pages."""
+
+
+class Skip(StrEnum):
+    """Why a record gave no page."""
+
+    NOT_A_PAGE = auto()
+    NOT_HTML = auto()
+    REDIRECT = auto()
+    ERROR_STATUS = auto()
+    EMPTY_BODY = auto()
+    RECORD_TOO_LARGE = auto()
+    BODY_TOO_LARGE = auto()
+    BAD_ENCODING = auto()
+    BAD_RECORD = auto()
+    BAD_JSON = auto()
+    NO_TEXT = auto()
+    CUT_OFF = auto()
+
+
+# Each format's reader yields one of these for every record, so none can go uncounted.
+Outcome = Page | Skip
+
+
+def cut_off(offset: int) -> Iterator[Skip]:
+    """Ends a reader at a partial record, which is counted but not read."""
+    yield Skip.CUT_OFF
+    raise TruncatedShard(f"the record at unpacked byte {offset:,} is cut off")
+
+
+def open_shard(shard: Shard) -> pa.NativeFile:
+    """The shard's bytes as stored, seekable."""
+    filesystem, path = locate(shard.path)
+    return filesystem.open_input_file(path)

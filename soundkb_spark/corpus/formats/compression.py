@@ -5,7 +5,7 @@ import lzma
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 import brotli
 import lz4.frame
@@ -18,9 +18,17 @@ from soundkb_spark.corpus.formats.shard import TruncatedShard
 BLOCK_BYTES = 2**15
 CHUNK_BYTES = 2**18
 MAGIC_BYTES = 10
+GZIP_MAGIC = b"\x1f\x8b\x08"
 
 # The lz4 package raises RuntimeError, and bz2 OSError.
-_CORRUPT = (igzip_lib.IsalError, zstandard.ZstdError, brotli.error, lzma.LZMAError, RuntimeError, OSError)
+_CORRUPT: tuple[Any, ...] = (
+    igzip_lib.IsalError,
+    zstandard.ZstdError,
+    brotli.error,
+    lzma.LZMAError,
+    RuntimeError,
+    OSError,
+)
 
 
 class Decoder(Protocol):
@@ -85,7 +93,7 @@ def _igzip(framing: int) -> Codec:
 
 def codec_by_magic(head: bytes) -> Codec | None:
     """The codec that the first bytes announce, if any."""
-    if head.startswith(b"\x1f\x8b"):
+    if head.startswith(GZIP_MAGIC):
         return _igzip(igzip_lib.DECOMP_GZIP)
     if head.startswith(b"\x28\xb5\x2f\xfd") or head[1:4] == b"\x2a\x4d\x18":  # pzstd starts with a skippable frame
         return partial(_ZstdDecoder, zstandard.ZstdDecompressor(max_window_size=2**31))  # as `zstd --long=31`
@@ -109,17 +117,39 @@ def codec_by_label(label: bytes, head: bytes) -> Codec | None:
     return None
 
 
-def unpack(read: Read, codec: Codec) -> Iterator[bytes]:
-    """The content of each member in turn. Raises TruncatedShard where the data stops or goes wrong."""
+def unpack(read: Read, codec: Codec, *, resume_at: bytes = b"") -> Iterator[bytes]:
+    """The content of each member in turn. Raises TruncatedShard if the data stops or goes wrong.
+
+    With `resume_at`, the members that start with those bytes after a corrupt one are read first.
+    """
+    damage = None
     block = read(BLOCK_BYTES)
     while block:
         decoder = codec()
-        yield from _decode(decoder, block)
-        while not decoder.eof:
-            if not (block := read(BLOCK_BYTES)):
-                raise TruncatedShard("the compressed data is cut off")
+        try:
             yield from _decode(decoder, block)
-        block = _next_member(read, decoder.unused_data or b"")
+            while not decoder.eof:
+                if not (block := read(BLOCK_BYTES)):
+                    raise damage or TruncatedShard("the compressed data is cut off")
+                yield from _decode(decoder, block)
+            unused = decoder.unused_data or b""
+        except _CORRUPT as error:
+            damage = damage or TruncatedShard(f"the compressed data is corrupt ({error})")
+            if not resume_at:
+                break
+            unused = _find(read, block[1:], resume_at)
+        block = _next_member(read, unused)
+    if damage:
+        raise damage
+
+
+def _find(read: Read, block: bytes, magic: bytes) -> bytes:
+    """A block from the next `magic` on, or nothing at the end."""
+    while magic not in block:
+        if not (more := read(BLOCK_BYTES)):
+            return b""
+        block = block[-len(magic) :] + more
+    return block[block.index(magic) :]
 
 
 def _next_member(read: Read, unused: bytes) -> bytes:
@@ -132,9 +162,6 @@ def _next_member(read: Read, unused: bytes) -> bytes:
 
 
 def _decode(decoder: Decoder, block: bytes) -> Iterator[bytes]:
-    try:
-        while not decoder.eof and (chunk := decoder.decompress(block, CHUNK_BYTES)):
-            yield chunk
-            block = b""
-    except _CORRUPT as error:
-        raise TruncatedShard(f"the compressed data is corrupt ({error})") from error
+    while not decoder.eof and (chunk := decoder.decompress(block, CHUNK_BYTES)):
+        yield chunk
+        block = b""

@@ -28,7 +28,12 @@ _SIGNATURES = {
 }
 _JSON_ARRAY = re.compile(_LEAD + rb'\[\s*\{\s*"')
 _MARKUP = re.compile(_LEAD + rb"<")
-_HTML_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|body|title|meta|script|div|p|h1|table)[\s>]", re.IGNORECASE)
+_HTML_START = re.compile(
+    _LEAD
+    + rb"(?:(?:<\?.*?>|<!--.*?-->)\s*)*+"  # an XML declaration or comments may come first
+    + rb"<(?:!doctype\s+html|html|head|body|title|meta|script|div|p|h1|table)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
 _CONTROL = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 
 _PACKED = r"\.(?:gz|zstd?|lz4|bz2|xz)"
@@ -41,11 +46,11 @@ _PACKED_NAME = re.compile(rf"{_PACKED}$", re.IGNORECASE)
 def is_binary(data: bytes) -> bool:
     """Compressed or random data is a tenth control bytes; text has a stray one at most."""
     head = data[:HEAD_BYTES]
-    return len(head) - len(head.translate(None, _CONTROL)) > len(head) / 50
+    return len(head) - len(head.translate(None, _CONTROL)) > 1 + len(head) / 50
 
 
 def is_html(data: bytes) -> bool:
-    return bool(_MARKUP.match(data) and _HTML_TAG.search(data, 0, HEAD_BYTES))
+    return bool(_HTML_START.match(data, 0, HEAD_BYTES))
 
 
 def detect_format(head: bytes, path: str, *, is_compressed: bool) -> Format:

@@ -1,5 +1,6 @@
 """Where the records of a WARC or ARC file begin and end, when their stated lengths can be wrong."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -7,8 +8,7 @@ from typing import NamedTuple
 from soundkb_spark.corpus.formats.shard import Skip, cut_off
 from soundkb_spark.corpus.formats.stream import MATCH_BYTES, Stream
 
-_PADDING = b"\r\n\0 \t\xef\xbb\xbf"
-_NOT_PADDING = re.compile(rb"[^%b]" % _PADDING)
+_PADDING = b"\r\n\0 \t" + codecs.BOM_UTF8
 
 Headers = dict[bytes, bytes]
 
@@ -51,8 +51,12 @@ def read_records(
 
 def _skip_padding(stream: Stream) -> bytes:
     """Moves to the next record, and shows its start."""
-    stream.read_until(_NOT_PADDING, 0)
-    return stream.peek(MATCH_BYTES)
+    while window := stream.peek(MATCH_BYTES):
+        start = window.lstrip(_PADDING)
+        if len(start) == len(window):
+            break
+        stream.skip(len(window) - len(start))
+    return window
 
 
 def _stated_length(headers: Headers) -> int | None:

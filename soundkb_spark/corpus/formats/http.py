@@ -13,9 +13,10 @@ from soundkb_spark.settings import Limits
 
 BLANK_LINE = re.compile(rb"\n\r?\n")
 
-# ClueWeb09 has responses that start with a header, and ClueWeb22 has only bodies.
-_HEAD_START = re.compile(rb"[\r\n]*HTTP/[\d.]+ +(\d{3})|[A-Za-z][\w-]*: ")
+# ClueWeb09 has responses that start with a header.
+_HEAD_START = re.compile(rb"[\r\n]*HTTP/[\d.]+(?: +(\d{3}))?|[A-Za-z][\w-]*: ")
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\n]*)?\r?\n")
+_CODINGS = (b"gzip", b"x-gzip", b"zstd", b"compress", b"x-compress", b"sdch", b"dcb", b"dcz")
 _VAGUE_TYPES = (b"application/http", b"application/octet-stream", b"text/plain", b"no-type", b"unknown")
 
 
@@ -79,18 +80,22 @@ def _decoded_body(response: Response, limit: int) -> bytes | Skip:
             if isinstance(unpacked, Skip):
                 return unpacked
             body = unpacked
+        elif label.strip() in _CODINGS and is_binary(body):
+            return Skip.BAD_ENCODING
     return body
 
 
 def _dechunk(body: bytes) -> bytes:
     """The chunks joined. From where the framing stops making sense, the rest is kept as it is."""
-    parts = []
+    parts: list[bytes] = []
     offset = 0
     while line := _CHUNK_SIZE.match(body, offset):
         size = int(line[1], 16)
         if size == 0:
             return b"".join(parts) if parts or not is_html(body[line.end() :]) else body
         offset = min(line.end() + size, len(body))
+        if not parts and body[offset : offset + 1] not in b"\r\n":
+            return body
         parts.append(body[line.end() : offset])
     return b"".join([*parts, body[offset:]])
 

@@ -1,4 +1,4 @@
-"""Parquet: one document a row. A row group belongs to the split that it starts in."""
+"""Parquet: one document a row. A split's share of the bytes stands for the same share of the rows."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,7 @@ from soundkb_spark.settings import Limits
 
 _BATCH_BYTES = 2**22
 _BATCH_ROWS = 256
+_CORRUPT = (pa.ArrowException, OSError, UnicodeDecodeError)
 
 
 def read_parquet(file: pa.NativeFile, split: Split, limits: Limits, tally: Tally) -> Iterator[Outcome]:
@@ -29,7 +30,7 @@ def read_parquet(file: pa.NativeFile, split: Split, limits: Limits, tally: Tally
                 text = row[fields.text]
                 tally.bytes += len(text) if isinstance(text, bytes) else 0
                 yield row_outcome(row, fields, position_id(split.shard.path, number), limits)
-        except (pa.ArrowException, OSError) as error:
+        except _CORRUPT as error:
             damage = damage or TruncatedShard(f"row group {group} is corrupt ({error})")
     if damage:
         raise damage
@@ -39,7 +40,7 @@ def _open(file: pa.NativeFile) -> pq.ParquetFile:
     try:
         # Without a buffer size, a whole column of a row group is read at once.
         return pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
-    except (pa.ArrowException, OSError) as error:
+    except _CORRUPT as error:
         raise UnreadableShard(f"a Parquet file that is cut off or corrupt ({error})") from error
 
 
@@ -54,7 +55,9 @@ def _row_groups(metadata: pq.FileMetaData, split: Split) -> Iterator[tuple[int, 
     first_row = 0
     for index in range(metadata.num_row_groups):
         group = metadata.row_group(index)
-        if group.num_rows and split.start <= group.column(0).data_page_offset < split.end:
+        # Not by the group's real offset: asking for a column's metadata aborts the process if that is corrupt.
+        position = split.shard.size * first_row // max(metadata.num_rows, first_row + 1)
+        if group.num_rows > 0 and split.start <= position < split.end:
             yield index, first_row
         first_row += group.num_rows
 

@@ -30,7 +30,7 @@ class Split:
 
 
 class TruncatedShard(SoundKBError):
-    """A shard is cut off or corrupt from some point on. The records before that point were read."""
+    """A shard is cut off, or corrupt in places. Its whole records were read."""
 
 
 class UnreadableShard(SoundKBError):

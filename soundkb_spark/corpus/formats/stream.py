@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import IO
 
-from soundkb_spark.corpus.formats.compression import CHUNK_BYTES, MAGIC_BYTES, codec_by_magic, unpack
+from soundkb_spark.corpus.formats.compression import CHUNK_BYTES, GZIP_MAGIC, MAGIC_BYTES, codec_by_magic, unpack
 from soundkb_spark.corpus.formats.shard import TruncatedShard
 from soundkb_spark.corpus.page import Tally
 
@@ -15,23 +15,24 @@ MATCH_BYTES = 2**12
 
 
 class Stream:
-    """Damaged compression ends a stream early and is kept in `damage`, so all that came before can be read."""
+    """Damage to the compression is kept in `damage`, not raised, so that all that is whole can be read first."""
+
+    _chunks: Iterator[bytes]
 
     def __init__(self, file: IO[bytes]) -> None:
-        codec = codec_by_magic(file.read(MAGIC_BYTES))
+        magic = file.read(MAGIC_BYTES)
+        codec = codec_by_magic(magic)
         self.is_compressed = codec is not None
         self.damage: TruncatedShard | None = None
         self._file = file
-        self._codec = codec
         self.seek(0)
+        if codec:
+            self._chunks = unpack(file.read, codec, resume_at=GZIP_MAGIC if magic.startswith(GZIP_MAGIC) else b"")
 
     def seek(self, offset: int) -> None:
         """Moves within an uncompressed file."""
         self._file.seek(offset)
-        read = self._file.read
-        self._chunks: Iterator[bytes] = (
-            unpack(read, self._codec) if self._codec else iter(partial(read, CHUNK_BYTES), b"")
-        )
+        self._chunks = iter(partial(self._file.read, CHUNK_BYTES), b"")
         self._buffer = b""
         self._position = 0
         self.offset = offset

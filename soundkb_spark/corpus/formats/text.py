@@ -22,6 +22,8 @@ _BREAKS = [re.compile(pattern) for pattern in (rb"\n[ \t\r]*\n", rb"\n", rb"[.!?
 def read_text(stream: Stream, split: Split, limits: Limits, tally: Tally) -> Iterator[Outcome]:
     page_id = printable(split.shard.path)
     mark = -(-split.start // PIECE_BYTES) * PIECE_BYTES
+    if mark >= split.end:
+        return
     if mark:
         stream.seek(mark)
         stream.read(_distance_to_break(stream, mark))

@@ -13,8 +13,8 @@ from soundkb_spark.corpus.page import Tally
 from soundkb_spark.settings import Limits
 
 _WARC_NAME = re.compile(r"(^|/)[^./][^/]*\.warc(\.\w+)?$", re.IGNORECASE)
-# zipfile raises RuntimeError for a password or an unknown compression method.
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+# zipfile raises RuntimeError for a password or an unknown compression method, and ValueError for a bad offset.
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 def read_wacz(file: IO[bytes], path: str, limits: Limits, tally: Tally) -> Iterator[Outcome]:

@@ -56,7 +56,8 @@ def _outcome(record: Record, path: str, limits: Limits) -> Outcome:
     content_type = headers.get(b"content-type", b"")
     if kind == b"conversion" and (content_type.lower().startswith(b"text/plain") or not content_type):
         return checked(Page(page_id, url or None, record.block, False, printable(content_type) or None), limits)
-    response = parse_response(record.block) if kind == b"response" else Response(200, {}, record.block)
-    if b"clueweb22-id" in headers:
-        content_type = b"text/html; charset=utf-8"  # bare HTML, stored as UTF-8 whatever its meta tag says
+    has_http_head = kind == b"response"
+    if b"clueweb22-id" in headers:  # typed as a response, but bare HTML in UTF-8 whatever its meta tag says
+        has_http_head, content_type = False, b"text/html; charset=utf-8"
+    response = parse_response(record.block) if has_http_head else Response(200, {}, record.block)
     return response_outcome(response, page_id, url, content_type, limits)

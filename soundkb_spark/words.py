@@ -1,21 +1,10 @@
-"""English word forms, and the word lists that users edit."""
+"""English word forms."""
 
+import re
+from collections.abc import Iterable
 from functools import lru_cache
-from pathlib import Path
 
 import lemminflect
-
-from soundkb_spark.errors import UsageError
-
-
-def read_lines(path: Path) -> list[str]:
-    """A word list's lines, in lower case, without comments and blank lines."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise UsageError(f"Cannot read {path} as UTF-8 text: {error}") from error
-    lines = (" ".join(line.partition("#")[0].lower().split()) for line in text.splitlines())
-    return [line for line in lines if line]
 
 
 @lru_cache(maxsize=100_000)
@@ -25,6 +14,22 @@ def inflections(word: str) -> frozenset[str]:
     return frozenset({word}.union(*(forms for tag, forms in known.items() if tag[0] in "NV")))
 
 
-def read_forms(path: Path) -> list[str]:
-    """Every inflection of every word in a word list."""
-    return sorted(set().union(*map(inflections, read_lines(path))))
+def all_forms(words: Iterable[str]) -> list[str]:
+    return sorted(set().union(*map(inflections, words)))
+
+
+@lru_cache(maxsize=100_000)
+def singular(noun: str) -> str:
+    lemmas = lemminflect.getAllLemmas(noun, "NOUN") or {"NOUN": (re.sub("(?<=[^sui])s$", "", noun),)}
+    return min(lemmas["NOUN"], key=len)
+
+
+@lru_cache(maxsize=100_000)
+def plurals(noun: str) -> tuple[str, ...]:
+    return lemminflect.getInflection(noun, "NNS")
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A regular expression, in the syntax that RE2 and Java share, for any of the phrases as whole words."""
+    choices = (r"\PL{1,3}".join(re.findall(r"\w+", phrase)) for phrase in sorted(phrases))
+    return rf"(?i:(?:^|[^\pL\pN])(?:{'|'.join(choices)})(?:$|[^\pL\pN]))"

@@ -1,11 +1,16 @@
 """Options and checks that several commands share."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from soundkb_spark.errors import SoundKBError
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
 
 EXTRAS = {"train": ("gensim", "onnx", "sklearn", "torch", "transformers")}
 
@@ -23,6 +28,24 @@ def add_command(subparsers: Any, name: str, summary: str, example: str) -> argpa
 def add_spark_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE", help="settings in TOML, such as conf/paper.toml")
     parser.add_argument("--master", metavar="URL", help="Spark master (default: every core of this machine)")
+
+
+@contextmanager
+def start_spark(args: argparse.Namespace, work: str) -> Iterator["SparkSession"]:
+    """Spark with a progress bar, for a command that writes no knowledge base."""
+    from soundkb_spark.cli.progress import watch
+    from soundkb_spark.session import spark_session
+    from soundkb_spark.settings import read_config
+
+    with spark_session(args.master, read_config(args.config)[1] if args.config else {}) as spark, watch(work, spark):
+        yield spark
+
+
+def new_folder(text: str) -> Path:
+    """Checked before the work starts, so that a finished model has somewhere to go and replaces nothing."""
+    if Path(text).exists():
+        raise argparse.ArgumentTypeError(f"{text} exists already; name a new folder")
+    return Path(text)
 
 
 def positive(text: str) -> int:

@@ -1,0 +1,71 @@
+"""What every stage is given: the knowledge base, its settings, and Spark once something needs it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from pyspark.sql import DataFrame, SparkSession
+
+from soundkb_spark import settings as settings_module
+from soundkb_spark.errors import UsageError
+from soundkb_spark.session import spark_session
+from soundkb_spark.settings import Given, Settings
+from soundkb_spark.store.manifest import digest
+from soundkb_spark.store.writer import Writer, open_for_writing
+
+# Wraps a stage's work, to show its progress.
+Watcher = Callable[[str, SparkSession], AbstractContextManager[Any]]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for. `settings` go over those that the knowledge base was last built with."""
+
+    kb: str
+    settings: Given = field(default_factory=dict)
+    master: str | None = None
+    spark_conf: Mapping[str, str] = field(default_factory=dict)
+    watcher: Watcher = lambda stage, spark: nullcontext()
+
+
+class Run:
+    def __init__(self, request: Request, kb: Writer, stack: ExitStack) -> None:
+        self.kb = kb
+        self._request = request
+        self._stack = stack
+        kb.manifest.settings = settings_module.merge(kb.manifest.settings, request.settings)
+        self.settings: Settings = settings_module.build(kb.manifest.settings)
+
+    @cached_property
+    def spark(self) -> SparkSession:
+        return self._stack.enter_context(spark_session(self._request.master, self._request.spark_conf))
+
+    def load(self, table: str) -> DataFrame:
+        return self.kb.load(self.spark, table)
+
+    def watch(self, stage: str) -> AbstractContextManager[Any]:
+        return self._request.watcher(stage, self.spark)
+
+    def key_of(self, stage: str) -> str:
+        """The digest of an earlier stage's output."""
+        if key := self.kb.manifest.key(stage):
+            return key
+        raise UsageError(f"{self.kb.folder.location} has not been through `soundkb {stage}` yet")
+
+    def update(self, stage: str, build: Callable[[], Mapping[str, list[str]]], **record: Any) -> None:
+        """Build and publish a stage's tables, unless the published ones came from the same `record`."""
+        key = digest(record)
+        if key != self.kb.manifest.key(stage):
+            with self.watch(stage):
+                self.kb.publish(stage, {"key": key, **record}, build())
+
+
+@contextmanager
+def open_run(request: Request, create: bool) -> Iterator[Run]:
+    with open_for_writing(request.kb, create) as kb, ExitStack() as stack:
+        yield Run(request, kb, stack)
+        kb.manifest.write(kb.folder)
+        kb.sweep()
+        kb.folder.delete("_work")

@@ -1,0 +1,70 @@
+"""Which shards a knowledge base should hold, which of them are already read, and their account."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+import pyarrow as pa
+
+from soundkb_spark.corpus.inputs import Shard, list_shards
+from soundkb_spark.corpus.sightings import Reading
+from soundkb_spark.errors import UsageError
+from soundkb_spark.store.storage import Folder
+from soundkb_spark.store.tables import SCHEMAS
+
+STATUSES = ("ok", "truncated", "failed")
+
+
+def still_there(inputs: Sequence[str]) -> list[Shard]:
+    """What earlier inputs name today. One that is gone is no error: only --prune drops its rows."""
+    shards = []
+    for name in inputs:
+        with suppress(UsageError):
+            shards += list_shards([name])
+    return shards
+
+
+def read_receipts(folder: Folder, work: str, wanted: Mapping[str, Shard]) -> tuple[list[str], list[Reading]]:
+    """The sightings files that finished tasks left in `work`, with what they read. Outdated receipts are deleted."""
+    held = set(folder.names(work))
+    receipts = [f"{work}/{name}" for name in sorted(held) if name.endswith(".json")]
+    moved = set(folder.names("sightings"))  # by a run that died while it published
+    files: list[str] = []
+    done: dict[tuple[str, int], Reading] = {}
+    with ThreadPoolExecutor(16) as pool:
+        for name, receipt in zip(receipts, map(json.loads, pool.map(folder.read, receipts)), strict=True):
+            readings = {(fields["path"], fields["start"]): Reading(**fields) for fields in receipt["readings"]}
+            file = receipt["file"]
+            current = all(r.path in wanted and wanted[r.path].version == r.version for r in readings.values())
+            if current and done.keys().isdisjoint(readings) and (file in held or file in moved):
+                files.append(f"{work if file in held else 'sightings'}/{file}")
+                done |= readings
+            else:
+                folder.delete(name)
+    return files, [done[split] for split in sorted(done)]
+
+
+def account(readings: Iterable[Reading], shards: Mapping[str, Shard]) -> list[dict[str, Any]]:
+    """Rows of `shards`: the sum of each shard's splits, with the worst status among them."""
+    by_path = defaultdict(list)
+    for reading in readings:
+        by_path[reading.path].append(reading)
+    rows = []
+    for path, splits in by_path.items():
+        worst = max(splits, key=lambda reading: STATUSES.index(reading.status))
+        tallies = [reading.tally for reading in splits if reading.tally]
+        rows.append(
+            {"path": path, "status": worst.status, "error": worst.error}
+            | {name: sum(tally[name] for tally in tallies) for name in ("records", "pages", "bytes")}
+            | {"skipped": sorted(sum((Counter(tally["skipped"]) for tally in tallies), Counter[str]()).items())}
+            | {"sightings": sum(reading.sightings for reading in splits)}
+            | {"size": shards[path].size, "version": shards[path].version}
+        )
+    return rows
+
+
+def shards_table(rows: Iterable[dict[str, Any]]) -> pa.Table:
+    return pa.Table.from_pylist(sorted(rows, key=lambda row: row["path"]), SCHEMAS["shards"])

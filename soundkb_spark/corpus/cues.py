@@ -64,8 +64,8 @@ class Scanner:
         self._database.scan(data, lambda index, _start, end, _flags, _context: matches.append((index, end)))
         return matches
 
-    def word_ends(self, text: str, first: int) -> list[int]:
-        """The offsets in a text at which a pattern from index `first` on ends."""
+    def word_ends(self, text: str) -> list[int]:
+        """The offsets in a text at which a pattern ends."""
         # One byte a character keeps the offsets true. An underscore marks italics, and is no part of a word.
         data = text.encode("ascii", "replace").replace(b"_", b" ")
-        return [end for index, end in self.scan(data) if index >= first]
+        return [end for _, end in self.scan(data)]

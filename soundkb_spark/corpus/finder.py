@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from soundkb_spark.corpus import charsets
 from soundkb_spark.corpus.cues import Cues, Scanner, words_of
 from soundkb_spark.corpus.english import is_foreign, judge_sentence
-from soundkb_spark.corpus.hidden import MARKERS, visible_markup
+from soundkb_spark.corpus.hidden import visible_markup
 from soundkb_spark.corpus.markup import blocks_around, sample_text
 from soundkb_spark.corpus.page import Page, Tally
 from soundkb_spark.corpus.sentences import sentences_around, wrap_width
@@ -19,7 +19,7 @@ class SentenceFinder:
 
     def __init__(self, words: Sequence[str], limits: Limits) -> None:
         self._cues = Cues(words)
-        self._scanner = Scanner([*MARKERS, *self._cues.patterns])
+        self._scanner = Scanner(self._cues.patterns)
         self._limits = limits
 
     def find(self, page: Page, tally: Tally) -> list[str]:
@@ -38,12 +38,13 @@ class SentenceFinder:
 
     def _find_in_html(self, page: Page, tally: Tally) -> list[str]:
         html, decode = charsets.searchable_bytes(page)
-        markup, hits = visible_markup(html, self._scanner.scan(html))
+        markup = visible_markup(html)
+        hits = [end for _, end in self._scanner.scan(markup)]
         text = "\n".join(blocks_around(markup, hits, decode))
         return self._select(text, None, lambda: sample_text(markup, decode), tally) if text else []
 
     def _select(self, text: str, width: int | None, sample_page: Callable[[], str], tally: Tally) -> list[str]:
-        hits = self._scanner.word_ends(text, first=len(MARKERS))
+        hits = self._scanner.word_ends(text)
         verdicts: dict[str, bool | None] = {}
         for sentence in dict.fromkeys(sentences_around(text, hits, width)):
             words = words_of(sentence)

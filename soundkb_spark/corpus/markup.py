@@ -10,6 +10,7 @@ Decoder = Callable[[bytes], str]
 _BLOCK_NAMES = (
     "p|div|li|br|h[1-6r]|t[dhr]|table|tbody|thead|tfoot|caption|[uod]l|d[dt]|address|article|aside|blockquote|body"
     "|center|details|dialog|fieldset|footer|form|header|hgroup|legend|main|nav|option|pre|section|summary"
+    "|button|figcaption|figure|label|select|title"
 )
 _BLOCK_TAG = rf"</?(?i:{_BLOCK_NAMES})(?=[\s/>])".encode()
 _NEXT_BLOCK_TAG = re.compile(_BLOCK_TAG)
@@ -17,6 +18,8 @@ _NEXT_BLOCK_TAG = re.compile(_BLOCK_TAG)
 _LAST_BLOCK_TAG = re.compile(rb"(?s).*(%s)" % _BLOCK_TAG)
 # A tag that is cut off runs to the end, so a match never fails after a long search.
 _TAG = re.compile(rb"""<[a-zA-Z/!?](?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+>?""")
+# Not prose, though it may sit inside a sentence.
+_EMBEDDED = re.compile(rb"(?is)<(svg|noscript|template|iframe|object|audio|video)[\s>].*?(?:</\1\s*>|$)")
 _PRE_TAG = re.compile(rb"<pre[\s>]", re.IGNORECASE)
 _TEXT_RUN = re.compile(rb">([^<>]{40,400})")
 # `html.unescape` makes an int of the digits, and Python refuses thousands of them.
@@ -74,5 +77,5 @@ def _end_of_last_tag(markup: bytes, floor: int, before: int, beyond: int) -> int
 
 
 def _text(markup: bytes, decode: Decoder) -> str:
-    text = decode(_TAG.sub(b"", markup))
+    text = decode(_TAG.sub(b"", _EMBEDDED.sub(b"", markup)))
     return html.unescape(_ENDLESS_ENTITY.sub("", text)) if "&" in text else text

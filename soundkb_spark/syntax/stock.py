@@ -73,7 +73,7 @@ def train_stock(spark: SparkSession, parses: Sequence[Parse], epochs: int, outpu
         write_treebank(parses, whole)
         write_treebank(parses[:: max(1, len(parses) // TYPED_SENTENCES)], sample)
         # The tagger learns the first column of tags that it finds.
-        tagged = CoNLLU(explodeSentences=False).readDataset(spark, str(whole)).select("sentence", "form", "xpos")
+        tagged = CoNLLU().readDataset(spark, whole.as_uri()).select("sentence", "form", "xpos")
         tagger = PerceptronApproach().setInputCols("sentence", "form").setOutputCol("pos").setPosColumn("xpos")
         stages = [
             *spaced_tokens(),

@@ -25,11 +25,18 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     try:
         if path.stat().st_size > limit:
             raise UsageError(f"{path} is larger than the limit of {limit // 2**20} MB for such a file")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise UsageError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+        text = decode(path.read_bytes())
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}") from error
+    if "\0" in text or "\ufffd" in text:
+        raise UsageError(f"{path} is not text in a known encoding. Save it as plain text or CSV, in UTF-8.")
+    return text
+
+
+def decode(content: bytes) -> str:
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(None, content)[1]
 
 
 def word_list(text: str) -> WordList:
@@ -39,7 +46,7 @@ def word_list(text: str) -> WordList:
 
 
 def bundled(name: str) -> WordList:
-    return word_list(read_text(RESOURCES / "words" / f"{name}.txt"))
+    return word_list((RESOURCES / "words" / f"{name}.txt").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,11 @@ class AnnotateSettings:
 
 @dataclass(frozen=True)
 class ConceptSettings:
+    extraction: Literal["phrases", "patterns"] = "phrases"
+    triggers: WordList = field(default_factory=lambda: bundled("triggers"))
+    classifier: Literal["encoder", "awv", "cwv"] = "encoder"
+    model: ModelPath = ModelPath("")
+    lone_score: float = 0.95
     min_mentions: int = 1
 
 

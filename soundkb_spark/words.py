@@ -9,7 +9,9 @@ import lemminflect
 
 @lru_cache(maxsize=100_000)
 def inflections(word: str) -> frozenset[str]:
-    """The word with its plural and verb forms: ring, rings, rang, rung, ringing."""
+    """The word with its plural and verb forms: ring, rings, rang, rung, ringing. A phrase stays as it is."""
+    if " " in word:
+        return frozenset({word})
     known = lemminflect.getAllInflections(word) or lemminflect.getAllInflectionsOOV(word, "VERB")
     return frozenset({word}.union(*(forms for tag, forms in known.items() if tag[0] in "NV")))
 
@@ -29,7 +31,25 @@ def plurals(noun: str) -> tuple[str, ...]:
     return lemminflect.getInflection(noun, "NNS")
 
 
+@lru_cache(maxsize=100_000)
+def verb_lemma(verb: str) -> str:
+    return lemminflect.getAllLemmas(verb, "VERB").get("VERB", (verb,))[0]
+
+
+@lru_cache(maxsize=100_000)
+def gerund(verb: str) -> str | None:
+    """The -ing form of any form of a verb, if the dictionary has it."""
+    if verb.endswith("ing") and len(verb) > 5:
+        return verb
+    return lemminflect.getAllInflections(verb_lemma(verb), "VERB").get("VBG", (None,))[0]
+
+
+@lru_cache(maxsize=100_000)
+def can_be_adjective(word: str) -> bool:
+    return "ADJ" in lemminflect.getAllLemmas(word)
+
+
 def any_of(phrases: Iterable[str]) -> str:
-    """A regular expression, in the syntax that RE2 and Java share, for any of the phrases as whole words."""
-    choices = (r"\PL{1,3}".join(re.findall(r"\w+", phrase)) for phrase in sorted(phrases))
+    """A regular expression, in the syntax of RE2, for any of the phrases as whole words."""
+    choices = (r"\W{1,3}".join(re.findall(r"\w+", phrase)) for phrase in sorted(phrases))
     return rf"(?i:(?:^|[^\pL\pN])(?:{'|'.join(choices)})(?:$|[^\pL\pN]))"

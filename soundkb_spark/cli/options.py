@@ -1,7 +1,8 @@
 """Options and checks that several commands share."""
 
 import argparse
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,7 +13,7 @@ from soundkb_spark.errors import SoundKBError
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-EXTRAS = {"train": ("gensim", "onnx", "sklearn", "torch", "transformers")}
+EXTRAS = {"train": ("gensim", "onnx", "sklearn", "torch", "huggingface_hub", "safetensors")}
 
 
 def add_command(subparsers: Any, name: str, summary: str, example: str) -> argparse.ArgumentParser:
@@ -41,10 +42,10 @@ def start_spark(args: argparse.Namespace, work: str) -> Iterator["SparkSession"]
         yield spark
 
 
-def new_folder(text: str) -> Path:
+def new_path(text: str) -> Path:
     """Checked before the work starts, so that a finished model has somewhere to go and replaces nothing."""
     if Path(text).exists():
-        raise argparse.ArgumentTypeError(f"{text} exists already; name a new folder")
+        raise argparse.ArgumentTypeError(f"{text} exists already; name a new one")
     return Path(text)
 
 
@@ -52,6 +53,11 @@ def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def report_epochs(losses: Iterable[float]) -> None:
+    for epoch, loss in enumerate(losses, 1):
+        print(f"epoch {epoch}: loss {loss:.3f}", file=sys.stderr)
 
 
 def require_extra(extra: str) -> None:

@@ -6,15 +6,23 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from soundkb_spark.cli.options import add_command, add_spark_options, new_folder, positive, require_extra, start_spark
-from soundkb_spark.pretrained import MINI_LM
+from soundkb_spark.cli.options import (
+    add_command,
+    add_spark_options,
+    new_path,
+    positive,
+    report_epochs,
+    require_extra,
+    start_spark,
+)
+from soundkb_spark.models.pretrained import MINI_LM
 
 
 def add_train(trainers: Any) -> None:
     example = "soundkb train parser en_ewt-ud-train.conllu -o my-parser"
     parser = add_command(trainers, "parser", "train the tagger-parser on a treebank", example)
     parser.add_argument("treebank", type=Path, metavar="CONLLU")
-    parser.add_argument("-o", "--output", type=new_folder, required=True, metavar="DIR", help="for --pipeline")
+    parser.add_argument("-o", "--output", type=new_path, required=True, metavar="DIR", help="for --pipeline")
     parser.add_argument("--stock", action="store_true", help="train Spark NLP's stock annotators instead")
     parser.add_argument("--epochs", type=positive, metavar="N", help="default: 14, or 5 with --stock")
     parser.add_argument("--encoder", default=MINI_LM, metavar="MODEL", help="a BERT model's name or folder")
@@ -45,8 +53,7 @@ def train(args: argparse.Namespace) -> None:
         require_extra("train")
         from soundkb_spark.syntax.training.trainer import train_parser
 
-        for epoch, loss in enumerate(train_parser(parses, args.encoder, args.epochs or 14, args.output), 1):
-            print(f"epoch {epoch}: loss {loss:.3f}", file=sys.stderr)
+        report_epochs(train_parser(parses, args.encoder, args.epochs or 14, args.output))
     print(f"Saved. Use it with --pipeline {args.output}", file=sys.stderr)
 
 

@@ -27,6 +27,8 @@ class Candidate(NamedTuple):
     tags: str
     pattern: str | None
     trigger: str
+    action: int | None = None  # the tokens that name the sound and its maker, where the phrase has both
+    maker: int | None = None
 
 
 def pattern_of(tags: str) -> str | None:

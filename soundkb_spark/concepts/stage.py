@@ -1,52 +1,86 @@
 """From parses to mentions, concepts and the counts of tag patterns."""
 
 from collections.abc import Iterator
+from functools import partial
 
+import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from soundkb_spark.concepts.classifier import ShippedClassifier
+from soundkb_spark.concepts.keys import concept_key
+from soundkb_spark.concepts.lexicon import Lexicon
 from soundkb_spark.concepts.patterns import match_patterns
+from soundkb_spark.concepts.triggers import follow_triggers
 from soundkb_spark.corpus.support import count_support
 from soundkb_spark.settings import ConceptSettings
-from soundkb_spark.store.frames import Row, flat_map
-from soundkb_spark.store.tables import INT, LONG, TEXT, columns
+from soundkb_spark.store.frames import Row, flat_map, map_batches
+from soundkb_spark.store.tables import SCHEMAS, TEXT
 from soundkb_spark.syntax.parse import Parse
 from soundkb_spark.words import any_of
 
-CANDIDATES = columns(
-    sentence_id=LONG, name=TEXT, surface=TEXT, start=INT, end=INT, tags=TEXT, pattern=TEXT, trigger=TEXT
-)
+CANDIDATES = pa.schema([*SCHEMAS["mentions"], ("key", TEXT), ("name", TEXT), ("tags", TEXT)])
+MAX_FORMS = 20
 
 
 def trigger_pattern(settings: ConceptSettings) -> str:
-    """Matches the text of every sentence that can hold a mention."""
-    return any_of(["sound of", "sounds of"])
+    """Matches the text of the sentences to parse for their mentions."""
+    if settings.extraction == "patterns":
+        return any_of(["sound of", "sounds of"])
+    return Lexicon(settings.triggers).selection()
 
 
 def find_candidates(parses: DataFrame, settings: ConceptSettings) -> DataFrame:
+    whole = settings.extraction == "phrases"
+    find = partial(follow_triggers, lexicon=Lexicon(settings.triggers)) if whole else match_patterns
+
     def candidates(row: Row) -> Iterator[Row]:
         parse = Parse(row["tokens"], row["tags"], row["heads"], row["labels"])
-        for found in match_patterns(parse):
-            surface = " ".join(parse.tokens[slice(*found.span)])
-            yield found._asdict() | found.span._asdict() | {"sentence_id": row["sentence_id"], "surface": surface}
+        for found in find(parse):
+            yield found._asdict() | found.span._asdict() | {
+                "sentence_id": row["sentence_id"],
+                "surface": " ".join(parse.tokens[slice(*found.span)]),
+                "key": concept_key(found.name) if whole else found.name,
+            }  # fmt: skip
 
-    return flat_map(parses, candidates, CANDIDATES)
-
-
-def name_mentions(candidates: DataFrame, settings: ConceptSettings) -> DataFrame:
-    kept = candidates.where(F.col("pattern").isNotNull()).withColumnRenamed("name", "concept")
-    frequent = kept.groupBy("concept").count().where(F.col("count") >= settings.min_mentions)
-    return kept.join(frequent, "concept", "semi")
+    return flat_map(parses.drop("offsets"), candidates, CANDIDATES)
 
 
-def count_concepts(mentions: DataFrame, sightings: DataFrame) -> DataFrame:
-    return (
-        mentions.groupBy("concept")
-        .agg(F.count("*").alias("mentions"), F.min("pattern").alias("pattern"))
-        .join(count_support(mentions, sightings, "concept"), "concept")
-        .withColumns({"forms": F.array("concept"), "score": F.lit(None), "is_sound": F.lit(True)})
-        .orderBy("concept")
+def name_concepts(candidates: DataFrame, settings: ConceptSettings, classifier: ShippedClassifier) -> DataFrame:
+    """One row a key, scored, and named by its commonest form."""
+
+    def score(rows: list[Row]) -> Iterator[Row]:
+        scores = classifier.load().score([row["concept"] for row in rows])
+        for row, score in zip(rows, scores, strict=True):
+            yield row | {"score": score, "is_sound": score >= (0.5 if row["mentions"] > 1 else settings.lone_score)}
+
+    form = F.struct((-F.col("count")).alias("rarity"), F.length("name"), "name", "pattern")
+    named = (
+        candidates.where(F.col("pattern").isNotNull())
+        .groupBy("key", "name", "pattern")
+        .count()
+        .groupBy("key")
+        .agg(F.array_sort(F.collect_list(form)).alias("forms"), F.sum("count").alias("mentions"))
+        .where(F.col("mentions") >= settings.min_mentions)
+        .select(
+            "key",
+            "mentions",
+            F.col("forms")[0]["name"].alias("concept"),
+            F.col("forms")[0]["pattern"].alias("pattern"),
+            F.slice(F.array_distinct("forms.name"), 1, MAX_FORMS).alias("forms"),
+        )
+        # Spark would merge these small partitions, and scoring them is the slow part.
+        .repartition(candidates.sparkSession.sparkContext.defaultParallelism, "key")
     )
+    return map_batches(named, score, pa.schema(field for field in SCHEMAS["concepts"] if field.name != "support"))
+
+
+def name_mentions(candidates: DataFrame, names: DataFrame) -> DataFrame:
+    return candidates.where(F.col("pattern").isNotNull()).drop("concept").join(names.select("key", "concept"), "key")
+
+
+def add_support(names: DataFrame, mentions: DataFrame, sightings: DataFrame) -> DataFrame:
+    return names.join(count_support(mentions, sightings, "concept"), "concept").orderBy("key")
 
 
 def count_patterns(candidates: DataFrame) -> DataFrame:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import soundkb_spark
 from soundkb_spark.concepts import stage as concept_stage
+from soundkb_spark.concepts.classifier import ShippedClassifier, classifier_folder
+from soundkb_spark.models.files import ModelFolder
 from soundkb_spark.pipeline.run import Run
 from soundkb_spark.relations import ranking
 from soundkb_spark.relations import stage as relation_stage
@@ -15,18 +17,21 @@ PACKAGE = Path(soundkb_spark.__file__).parent
 
 def concepts(run: Run) -> None:
     settings, kb = run.settings.concepts, run.kb
+    model = classifier_folder(settings)
 
     def build() -> dict[str, list[str]]:
         candidates = kb.checkpoint(concept_stage.find_candidates(run.load("parses"), settings))
-        mentions = kb.save(concept_stage.name_mentions(candidates, settings), "mentions")
-        counted = concept_stage.count_concepts(kb.load(run.spark, "mentions", mentions), run.load("sightings"))
+        classifier = ShippedClassifier(settings.classifier, ModelFolder.send(run.spark, model))
+        names = kb.checkpoint(concept_stage.name_concepts(candidates, settings, classifier))
+        mentions = kb.save(concept_stage.name_mentions(candidates, names), "mentions")
+        counted = concept_stage.add_support(names, kb.load(run.spark, "mentions", mentions), run.load("sightings"))
         return {
             "mentions": mentions,
             "concepts": kb.save(counted, "concepts"),
             "patterns": kb.save(concept_stage.count_patterns(candidates), "patterns"),
         }
 
-    code = digest_files(PACKAGE / "concepts")
+    code = digest_files(PACKAGE / "concepts", PACKAGE / "resources/words/phrases.txt", model)
     run.update("concepts", build, settings=asdict(settings), inputs=run.key_of("annotate"), models=code)
 
 

@@ -30,6 +30,8 @@ DEFAULTS = {
     "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(2**25),
     "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(2**26),
 }
+# The heavy work is in Python and ONNX Runtime. On few cores, the JVM's optimising compiler costs more than it gains.
+FEW_CORES = 4
 LOCAL_DEFAULTS = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.host": "127.0.0.1",
@@ -92,6 +94,8 @@ def _launch(given: dict[str, str]) -> JavaGateway:
     memory_gb = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2**30
     conf = SparkConf(loadDefaults=False).set("spark.driver.memory", f"{max(2, memory_gb // 3)}g")
     if given.get("spark.master", "local").startswith("local"):
+        if (os.cpu_count() or 1) <= FEW_CORES:
+            conf.set("spark.driver.defaultJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseParallelGC")
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     with log_path().open("ab") as log:
         return launch_gateway(conf.setAll(list(given.items())), {"stdout": log, "stderr": log})

@@ -1,5 +1,7 @@
 """Reading a knowledge base without Spark."""
 
+from typing import Any
+
 import duckdb
 
 from soundkb_spark.errors import UsageError
@@ -23,3 +25,8 @@ class Reader:
             files = [self.folder.path(name) for name in self.manifest.files(table)]
             self.connection.read_parquet(files, hive_partitioning=False).create_view(table)
         return self.connection
+
+    def rows(self, query: str, *tables: str) -> list[dict[str, Any]]:
+        result = self.use(*tables).execute(query)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

@@ -20,9 +20,13 @@ SCHEMAS = {
         sentence_id=LONG, tokens=pa.list_(TEXT), offsets=pa.list_(INT), tags=pa.list_(TEXT), heads=pa.list_(INT),
         labels=pa.list_(TEXT),
     ),
-    "mentions": columns(sentence_id=LONG, concept=TEXT, surface=TEXT, start=INT, end=INT, pattern=TEXT, trigger=TEXT),
+    "mentions": columns(
+        sentence_id=LONG, concept=TEXT, surface=TEXT, start=INT, end=INT, pattern=TEXT, trigger=TEXT, action=INT,
+        maker=INT,
+    ),
     "concepts": columns(
         concept=TEXT, forms=pa.list_(TEXT), mentions=LONG, support=LONG, score=REAL, is_sound=pa.bool_(), pattern=TEXT,
+        key=TEXT,
     ),
     "patterns": columns(tags=TEXT, pattern=TEXT, mentions=LONG, phrases=LONG, example=TEXT),
     "paths": columns(

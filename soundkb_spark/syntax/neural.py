@@ -10,7 +10,7 @@ from pyspark.ml import PipelineModel
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from soundkb_spark.syntax.spelling import spell
+from soundkb_spark.models.spelling import spell
 from soundkb_spark.syntax.trees import make_tree
 
 CANDIDATES = 4

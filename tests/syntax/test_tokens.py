@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soundkb_spark.syntax.spelling import spell
+from soundkb_spark.models.spelling import spell
 from soundkb_spark.syntax.tokens import tokenise
 
 

@@ -1,1 +1,1 @@
-"""Trainers of the parser. Only `stock` works without the `train` extra."""
+"""The trainer of the tagger-parser."""

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from soundkb_spark.models.spelling import spell
+from soundkb_spark.models.vocabulary import END, START
 from soundkb_spark.syntax.parse import Parse
-from soundkb_spark.syntax.spelling import spell
 from soundkb_spark.syntax.training.network import Network
-from soundkb_spark.syntax.training.vocabulary import END, START
 
 BATCH_PIECES = 900
 JOINED_SHARE = 0.12

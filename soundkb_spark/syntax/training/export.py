@@ -7,7 +7,7 @@ from pathlib import Path
 import onnx
 from torch import Tensor, nn
 
-from soundkb_spark.quantise import export_int8
+from soundkb_spark.models.quantise import export_int8
 from soundkb_spark.syntax.neural import CANDIDATES, NAMES_FILE
 from soundkb_spark.syntax.parse import Parse
 from soundkb_spark.syntax.training.batches import make_batches

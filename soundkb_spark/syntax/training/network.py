@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from soundkb_spark.syntax.training.encoder import DROPOUT, EXCLUDED, GAIN, Encoder
+from soundkb_spark.models.encoder import DROPOUT, EXCLUDED, GAIN, Encoder
 
 ARC_SIZE = 192
 LABEL_SIZE = 128

@@ -8,8 +8,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from soundkb_spark.syntax.spelling import SHAPES
-from soundkb_spark.syntax.training.vocabulary import Vocabulary
+from soundkb_spark.models.spelling import SHAPES
+from soundkb_spark.models.vocabulary import Vocabulary
 
 EXCLUDED = -1e4
 REACH = 16
@@ -57,7 +57,7 @@ class Layer(nn.Module):
         activity = functional.gelu(self.widen(attended))
         ranked = (activity.std(0) * self.narrow.weight.norm(dim=0)).argsort(descending=True)
         kept, dropped = ranked[:units], ranked[units:]
-        self.narrow.bias += self.narrow.weight[:, dropped] @ activity.mean(0)[dropped]
+        self.narrow.bias.add_(self.narrow.weight[:, dropped] @ activity.mean(0)[dropped])
         self.narrow.weight = nn.Parameter(self.narrow.weight[:, kept])
         self.widen.weight = nn.Parameter(self.widen.weight[kept])
         self.widen.bias = nn.Parameter(self.widen.bias[kept])
@@ -66,10 +66,12 @@ class Layer(nn.Module):
 class Encoder(nn.Module):
     """Piece ids to a vector a piece. `folder` holds a BERT model as Hugging Face saves it."""
 
-    def __init__(self, folder: Path, layers: int) -> None:
+    def __init__(self, folder: Path, layers: int | None = None) -> None:
         super().__init__()
-        weights = load_file(folder / "model.safetensors")
-        heads = json.loads((folder / "config.json").read_text())["num_attention_heads"]
+        saved = load_file(folder / "model.safetensors")
+        weights = {name.removeprefix("bert."): weight for name, weight in saved.items()}
+        config = json.loads((folder / "config.json").read_text())
+        heads, layers = config["num_attention_heads"], layers or config["num_hidden_layers"]
         pieces = (folder / "vocab.txt").read_text(encoding="utf-8").split("\n")
         self.vocabulary = Vocabulary(pieces)
         row_of = {piece: row for row, piece in enumerate(pieces)}

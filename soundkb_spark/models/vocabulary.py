@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Sequence
 
-from soundkb_spark.syntax.spelling import CAPITALISED, SHAPES, STAND_IN, STAND_INS, UPPER_CASE
+from soundkb_spark.models.spelling import CAPITALISED, SHAPES, STAND_IN, STAND_INS, UPPER_CASE
 
 # Spark NLP pads with id 0.
 SPECIAL = PAD, UNKNOWN, START, END = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")

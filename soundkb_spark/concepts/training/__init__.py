@@ -1,0 +1,1 @@
+"""Labels, trainers and evaluation of the phrase classifiers."""

@@ -82,6 +82,11 @@ class ConceptSettings:
 @dataclass(frozen=True)
 class RelationSettings:
     scenes: WordList = field(default_factory=lambda: bundled("scenes"))
+    more_scenes: WordList = WordList(())
+    other_names: bool = True
+    recipe: Literal["context", "paper"] = "context"
+    model: ModelPath = ModelPath("")
+    min_score: float = 0.75
     evidence: int = 5
 
 

@@ -25,7 +25,7 @@ COMMANDS = {
 def add(commands: Any) -> None:
     for name, (summary, example) in COMMANDS.items():
         parser = add_command(commands, name, summary, example)
-        parser.set_defaults(run=build, command=name, inputs=[], prune=False, scenes=None, pipeline=None)
+        parser.set_defaults(run=build, command=name, inputs=[], prune=False, scenes=None, add_scene=[], pipeline=None)
         if name in ("run", "scan"):
             parser.add_argument(
                 "inputs",
@@ -40,6 +40,7 @@ def add(commands: Any) -> None:
             parser.add_argument("kb", metavar="KB", help="the knowledge base")
         if name != "concepts":
             parser.add_argument("--scenes", metavar="FILE", help="one scene a line, other names after a colon")
+            parser.add_argument("--add-scene", action="append", metavar="NAME", help="keep the scenes, and add this")
         if name in ("run", "annotate"):
             parser.add_argument("--pipeline", metavar="PATH", help="a saved Spark NLP pipeline, or a trained parser")
         add_spark_options(parser)
@@ -56,7 +57,7 @@ def make_request(args: argparse.Namespace, flags: dict[str, dict[str, Any]]) -> 
     from_file, spark_conf = settings.read_config(args.config) if args.config else ({}, {})
     flags = {section: {k: v for k, v in values.items() if v is not None} for section, values in flags.items()}
     given = settings.merge(from_file, settings.check(flags, Path()))
-    return Request(args.kb, given, args.master, spark_conf, watch)
+    return Request(args.kb, given, args.master, spark_conf, watch, getattr(args, "add_scene", ()))
 
 
 def build(args: argparse.Namespace) -> int:

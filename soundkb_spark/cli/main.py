@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from soundkb_spark.cli import build_commands, explore_commands, parser_commands, phrase_commands
+from soundkb_spark.cli import build_commands, explore_commands, parser_commands, phrase_commands, relation_commands
 from soundkb_spark.cli.options import add_command
 from soundkb_spark.errors import SoundKBError
 
@@ -21,11 +21,12 @@ def make_parser() -> argparse.ArgumentParser:
     build_commands.add(commands)
     explore_commands.add(commands)
     phrase_commands.add(commands)
+    relation_commands.add(commands)
     train = add_command(commands, "train", "rebuild a model", "soundkb train parser train.conllu -o my-parser")
     trainers = train.add_subparsers(title="models", metavar="MODEL", required=True)
     evaluate = add_command(commands, "evaluate", "score a model", "soundkb evaluate parser test.conllu")
     evaluators = evaluate.add_subparsers(title="models", metavar="MODEL", required=True)
-    for module in (parser_commands, phrase_commands):
+    for module in (parser_commands, phrase_commands, relation_commands):
         module.add_train(trainers)
         module.add_evaluate(evaluators)
     return parser

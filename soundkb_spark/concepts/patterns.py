@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from soundkb_spark.syntax.parse import Parse, Span
+from soundkb_spark.words import verb_lemma
 
 MAX_WORDS = 4
 TRIGGER = "sound of"
@@ -49,6 +50,9 @@ def match_patterns(parse: Parse) -> Iterator[Candidate]:
 def _longest_match(parse: Parse, start: int, limit: int) -> Candidate:
     for end in range(limit, start, -1):
         tags = " ".join(parse.tags[start:end])
+        word = parse.words[start]
+        if tags == "NN" and word.endswith("ing") and verb_lemma(word) != word:  # the treebank tags gerunds either way
+            tags = "VBG"
         if pattern := pattern_of(tags):
             first = start + (parse.tags[start] == "DT")
             return Candidate(Span(first, end), " ".join(parse.words[first:end]), tags, pattern, TRIGGER)

@@ -168,6 +168,8 @@ class Phrases:
         particles = [self._word(particle, "X") for particle in parse.children(verb, "compound:prt")]
         if word in self.lexicon.empty_verbs:
             return action + particles[0] if particles and (name, particles[0].name) == ("going", "off") else None
+        if parse.heads[verb] == verb + 2 and self.is_common(verb + 1):  # the object, parsed as the head
+            return action + self._word(verb + 1, "N")
         for target in parse.children(verb, "obj"):
             thing = self.noun(target, bare=True)
             return thing and action + thing

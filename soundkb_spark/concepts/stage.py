@@ -54,7 +54,9 @@ def name_concepts(candidates: DataFrame, settings: ConceptSettings, classifier: 
         for row, score in zip(rows, scores, strict=True):
             yield row | {"score": score, "is_sound": score >= (0.5 if row["mentions"] > 1 else settings.lone_score)}
 
-    form = F.struct((-F.col("count")).alias("rarity"), F.length("name"), "name", "pattern")
+    # As a label, "voices" reads better than "voice".
+    weight = F.when(F.col("name").rlike("^[a-z]+s$"), 4).otherwise(1)
+    form = F.struct((-F.col("count") * weight).alias("rarity"), F.length("name"), "name", "pattern")
     named = (
         candidates.where(F.col("pattern").isNotNull())
         .groupBy("key", "name", "pattern")

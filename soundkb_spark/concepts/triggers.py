@@ -102,6 +102,9 @@ class _Sentence(Phrases):
             or first <= token
         ):
             return []
+        if self.parse.labels[first] == "nmod:poss" and self.parse.heads[first] > first:
+            first = self.parse.heads[first] - 1
+        first = next((noun for noun in self.parse.children(token, "nmod") if token < noun < first), first)
         found = []
         for item in self._conjuncts(first):
             inner = self.objects_of(item) if self.words[item] in self.lexicon.groups else []

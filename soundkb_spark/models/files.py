@@ -33,8 +33,8 @@ class ModelFolder:
         # Spark sends no folders, and refuses two files of one name.
         name = f"model-{digest_files(folder)}"
         archive = Path(SparkFiles.getRootDirectory(), "archives", name)
-        if not archive.with_suffix(".tar").exists():
-            spark.sparkContext.addArchive(f"{Path(shutil.make_archive(str(archive), 'tar', folder)).as_uri()}#{name}")
+        if not archive.with_suffix(".zip").exists():
+            spark.sparkContext.addArchive(f"{Path(shutil.make_archive(str(archive), 'zip', folder)).as_uri()}#{name}")
         return cls(name, sent=True)
 
     def path(self) -> Path:

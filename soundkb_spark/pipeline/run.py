@@ -1,9 +1,10 @@
 """What every stage is given: the knowledge base, its settings, and Spark once something needs it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
@@ -28,6 +29,7 @@ class Request:
     master: str | None = None
     spark_conf: Mapping[str, str] = field(default_factory=dict)
     watcher: Watcher = lambda stage, spark: nullcontext()
+    add_scenes: Sequence[str] = ()
 
 
 class Run:
@@ -35,7 +37,8 @@ class Run:
         self.kb = kb
         self._request = request
         self._stack = stack
-        kb.manifest.settings = settings_module.merge(kb.manifest.settings, request.settings)
+        given = settings_module.merge(kb.manifest.settings, request.settings)
+        kb.manifest.settings = _with_added_scenes(given, request)
         self.settings: Settings = settings_module.build(kb.manifest.settings)
 
     @cached_property
@@ -60,6 +63,17 @@ class Run:
         if key != self.kb.manifest.key(stage):
             with self.watch(stage):
                 self.kb.publish(stage, {"key": key, **record}, build())
+
+
+def _with_added_scenes(given: Given, request: Request) -> Given:
+    """Added scenes add up from run to run, until a new list replaces them all."""
+    named = request.settings.get("relations", {})
+    is_new_list = "scenes" in named and "more_scenes" not in named
+    earlier = settings_module.build(given).relations.more_scenes
+    if not request.add_scenes and not (is_new_list and earlier):
+        return given
+    lines = list(dict.fromkeys([*(() if is_new_list else earlier), *request.add_scenes]))
+    return settings_module.merge(given, settings_module.check({"relations": {"more_scenes": lines}}, Path()))
 
 
 @contextmanager

@@ -32,8 +32,9 @@ class Graph:
         """The collapsed label of the edge from a token to its head."""
         label = self.parse.labels[token]
         kind = label.partition(":")[0]
-        if label in ("acl", "advcl") and (marker := self._function_word(token, "mark")):
-            return f"prepc_{marker}"
+        if label in ("acl", "advcl") and (marker := self._function_word(token, "mark", "case")):
+            # In "the sound of children playing", Stanford makes the children the object of "of".
+            return "prep_of" if marker == "of" and self.parse.children(token, "nsubj") else f"prepc_{marker}"
         if label in STANFORD:
             return STANFORD[label]
         if kind in ("obl", "nmod") and (preposition := self._function_word(token, "case")):
@@ -75,9 +76,9 @@ class Graph:
         parse = self.parse
         return [parse.children(token) + [head - 1] * (head > 0) for token, head in enumerate(parse.heads)]
 
-    def _function_word(self, token: int, label: str) -> str:
+    def _function_word(self, token: int, *labels: str) -> str:
         parse = self.parse
-        parts = [part for word in parse.children(token, label) for part in (word, *parse.children(word, "fixed"))]
+        parts = [part for word in parse.children(token, *labels) for part in (word, *parse.children(word, "fixed"))]
         return "_".join(parse.words[part] for part in parts)
 
     def _conjunction(self, token: int) -> str:

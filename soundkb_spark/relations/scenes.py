@@ -17,7 +17,8 @@ class Scenes:
     """Every way to write each scene: singular or plural, with or without accents and hyphens."""
 
     def __init__(self, settings: RelationSettings) -> None:
-        self.other_names = read_scenes(settings.scenes)
+        listed = read_scenes([*settings.scenes, *settings.more_scenes])
+        self.other_names = {scene: others if settings.other_names else [] for scene, others in listed.items()}
         self._by_words: dict[tuple[str, ...], str] = {}
         # A scene's own name wins over another scene's other name, and a name as typed over one that we inflect.
         for scene, others in self.other_names.items():

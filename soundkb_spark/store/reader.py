@@ -1,5 +1,6 @@
 """Reading a knowledge base without Spark."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import duckdb
@@ -30,3 +31,10 @@ class Reader:
         result = self.use(*tables).execute(query)
         names = [column[0] for column in result.description]
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def literal(value: str | Sequence[str]) -> str:
+    """Text, or a list of texts, in SQL. Binding a parameter would make DuckDB import pandas, which takes too long."""
+    if isinstance(value, str):
+        return "'" + value.replace("\0", "").replace("'", "''") + "'"
+    return f"({', '.join(map(literal, value)) or 'NULL'})"

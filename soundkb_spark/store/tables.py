@@ -31,10 +31,12 @@ SCHEMAS = {
     "patterns": columns(tags=TEXT, pattern=TEXT, mentions=LONG, phrases=LONG, example=TEXT),
     "paths": columns(
         sentence_id=LONG, concept=TEXT, relation=TEXT, object=TEXT, concept_start=INT, concept_end=INT,
-        object_start=INT, object_end=INT, path=TEXT, score=REAL,
+        object_start=INT, object_end=INT, path=TEXT, score=REAL, context=TEXT,
     ),
     "path_counts": columns(relation=TEXT, path=TEXT, pairs=LONG, sentences=LONG, label=pa.bool_(), rank=INT),
-    "relations": columns(concept=TEXT, relation=TEXT, object=TEXT, score=REAL, support=LONG, rank=INT),
+    "relations": columns(
+        concept=TEXT, relation=TEXT, object=TEXT, score=REAL, support=LONG, rank=INT, similar=pa.list_(TEXT),
+    ),
     "evidence": columns(
         concept=TEXT, relation=TEXT, object=TEXT, rank=INT, sentence_id=LONG, text=TEXT, url=TEXT, page_id=TEXT,
         source=TEXT, path=TEXT, score=REAL, concept_chars=pa.list_(INT), object_chars=pa.list_(INT),

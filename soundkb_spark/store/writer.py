@@ -52,6 +52,10 @@ class Writer:
         """Write a table's new files, unpublished."""
         return self._write(conform(frame, table))
 
+    def save_and_load(self, frame: DataFrame, table: str) -> tuple[list[str], DataFrame]:
+        files = self.save(frame, table)
+        return files, self.load(frame.sparkSession, table, files)
+
     def save_arrow(self, rows: pa.Table) -> list[str]:
         self.folder.make(SCRATCH)
         name = f"{SCRATCH}/part-{uuid.uuid4().hex}.parquet"

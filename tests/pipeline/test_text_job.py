@@ -55,7 +55,7 @@ def test_a_concept_is_matched_without_its_trigger(paper_kb):
 
 def test_the_sample_answers_a_query(sample_kb, capsys):
     assert main(["query", str(sample_kb), "scene", "Forest"]) == 0
-    assert "woodpeckers drumming" in capsys.readouterr().out
+    assert "woodpecker" in capsys.readouterr().out
 
 
 def test_a_second_run_changes_no_file(sample_kb, tmp_path):

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from built import soundkb_process
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +10,7 @@ from soundkb_spark.syntax.stage import annotate
 from soundkb_spark.syntax.treebank import read_treebank, write_treebank
 from soundkb_spark.syntax.trees import make_tree
 
-ODD = ["🔔 The sound of 🐦 birds 𝄞 rose.", "1234 !!! ---", "hum " * 900, "x" * 5000, "Hush", "声音 \u200b ︎"]
+ODD = ["🔔 The sound of 🐦 birds 𝄞 rose.", "1234 !!! ---", "hum " * 900 + ".", "x" * 5000, "Hush", "声音 \u200b ︎"]
 
 
 def is_tree(heads):
@@ -47,9 +48,11 @@ def test_the_shipped_parser_meets_its_figures(spark, data, capsys):
 
 
 @pytest.mark.parametrize("options", [["--epochs", "30"], ["--stock"]], ids=["ours", "stock"])
-def test_a_trained_parser_runs_as_a_pipeline(spark, data, tmp_path, capsys, options):
+def test_a_trained_parser_runs_as_a_pipeline(data, tmp_path, options):
     short = [parse for parse in read_treebank(data / "treebank/en_ewt-ud-dev.conllu.gz") if 4 < len(parse.tags) < 9]
     write_treebank(short[:20], tmp_path / "few.conllu")
-    assert main(["train", "parser", str(tmp_path / "few.conllu"), "-o", str(tmp_path / "parser"), *options]) == 0
-    found = scores(capsys, tmp_path / "few.conllu", "--pipeline", tmp_path / "parser")
+    # Spark NLP sends every model as model.onnx, so a second parser needs a session of its own.
+    soundkb_process("train", "parser", tmp_path / "few.conllu", "-o", tmp_path / "parser", *options)
+    scoring = ("evaluate", "parser", tmp_path / "few.conllu", "--pipeline", tmp_path / "parser", "--format", "json")
+    found = json.loads(soundkb_process(*scoring))
     assert found["tags"] > 70 and found["uas"] > 50

@@ -7,6 +7,7 @@ from statistics import mean
 from typing import Any
 
 from soundkb_spark.concepts.classifier import load_classifier
+from soundkb_spark.concepts.keys import concept_key
 from soundkb_spark.concepts.patterns import PATTERNS, match_patterns
 from soundkb_spark.concepts.training.labels import Labelled
 from soundkb_spark.concepts.training.svm import KINDS, clear_bigrams, fold_accuracies
@@ -24,10 +25,11 @@ Scorer = Callable[[Sequence[str]], Sequence[float]]
 def table_5(kb: Reader, labels: Sequence[Labelled]) -> Iterator[Row]:
     """The paper's recipe is run over the same parses, which hold every "sound(s) of"."""
     label_of = {label.phrase: label.is_sound for label in labels}
+    of_variant = {concept_key(label.phrase): label.is_sound for label in labels}
     for recipe, by_pattern in (("paper", _paper_concepts(kb)), ("default", _kept_concepts(kb))):
         for pattern in sorted(PATTERNS):
             top = by_pattern[pattern][:TOP]
-            found = Counter(label_of.get(phrase, "unlabelled") for phrase in top)
+            found = Counter(label_of.get(phrase, of_variant.get(concept_key(phrase), "unlabelled")) for phrase in top)
             counts = {"sounds in top 100": found[True], "unclear": found[None], "not": found[False]}
             row = {"recipe": recipe, "pattern": pattern, "concepts": len(by_pattern[pattern])}
             yield row | counts | {"unlabelled": found["unlabelled"]}

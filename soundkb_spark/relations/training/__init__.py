@@ -1,0 +1,1 @@
+"""Labels, trainer and evaluation of the path classifier."""

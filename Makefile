@@ -1,11 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo cluster-demo test lint bench
 
 demo: .venv/core
 	$(BIN)/soundkb run -o demo-kb
 	$(BIN)/soundkb query demo-kb scene forest
+
+cluster-demo:
+	docker compose build master
+	docker compose run --rm --use-aliases submit
+	docker compose run --rm --no-deps submit soundkb query /data/kb scene forest
+	docker compose down
 
 test: .venv/dev
 	$(BIN)/pytest -q

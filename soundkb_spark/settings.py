@@ -1,6 +1,7 @@
 """Typed settings, from TOML and flags. conf/default.toml explains each one."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
@@ -40,8 +41,9 @@ def decode(content: bytes) -> str:
 
 
 def word_list(text: str) -> WordList:
-    """The lines in lower case, without comments and blank lines."""
-    lines = (" ".join(line.partition("#")[0].lower().split()) for line in text.splitlines())
+    """The lines in lower case, without comments and blank lines. A spreadsheet's tabs become commas."""
+    cells = (re.sub(r"(?<=[^\s:,])\s*\t\s*(?=[^\s:])", ", ", line.partition("#")[0]) for line in text.splitlines())
+    lines = (" ".join(line.lower().split()) for line in cells)
     return WordList(tuple(filter(None, lines)))
 
 
@@ -75,7 +77,7 @@ class ConceptSettings:
     triggers: WordList = field(default_factory=lambda: bundled("triggers"))
     classifier: Literal["encoder", "awv", "cwv"] = "encoder"
     model: ModelPath = ModelPath("")
-    lone_score: float = 0.95
+    lone_score: float = 0.9
     min_mentions: int = 1
 
 

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from soundkb_spark.cli.options import add_command, add_spark_options
+from soundkb_spark.cli.options import add_command, add_spark_options, positive
 
 if TYPE_CHECKING:
     from soundkb_spark.pipeline import Outcome, Request
@@ -25,7 +25,17 @@ COMMANDS = {
 def add(commands: Any) -> None:
     for name, (summary, example) in COMMANDS.items():
         parser = add_command(commands, name, summary, example)
-        parser.set_defaults(run=build, command=name, inputs=[], prune=False, scenes=None, add_scene=[], pipeline=None)
+        parser.set_defaults(
+            run=build,
+            command=name,
+            inputs=[],
+            first=None,
+            paths_base=None,
+            prune=False,
+            scenes=None,
+            add_scene=[],
+            pipeline=None,
+        )
         if name in ("run", "scan"):
             parser.add_argument(
                 "inputs",
@@ -35,6 +45,8 @@ def add(commands: Any) -> None:
                 + " (default: the earlier inputs, or the bundled sample)" * (name == "run"),
             )
             parser.add_argument("-o", "--output", dest="kb", metavar="KB", required=True, help="the knowledge base")
+            parser.add_argument("--first", type=positive, metavar="N", help="take the first N shards of each input")
+            parser.add_argument("--paths-base", metavar="URL", help="what a paths file's lines are relative to")
             parser.add_argument("--prune", action="store_true", help="drop the shards that are no longer named")
         else:
             parser.add_argument("kb", metavar="KB", help="the knowledge base")
@@ -45,6 +57,7 @@ def add(commands: Any) -> None:
             parser.add_argument("--pipeline", metavar="PATH", help="a saved Spark NLP pipeline, or a trained parser")
         add_spark_options(parser)
     jars = add_command(commands, "jars", "fetch Spark NLP's jars and print their paths", "soundkb jars")
+    jars.add_argument("--s3", action="store_true", help="and those for a knowledge base on S3")
     jars.set_defaults(run=print_jars)
 
 
@@ -66,7 +79,8 @@ def build(args: argparse.Namespace) -> int:
     started = time.monotonic()
     request = make_request(args, {"relations": {"scenes": args.scenes}, "annotate": {"pipeline": args.pipeline}})
     stages = pipeline.STAGES if args.command == "run" else [args.command]
-    outcome = pipeline.build(request, args.inputs, stages, args.prune)
+    inputs = [pipeline.Input(name, args.first, args.paths_base) for name in args.inputs]
+    outcome = pipeline.build(request, inputs, stages, args.prune)
     print(summarise(outcome, args.kb, time.monotonic() - started), file=sys.stderr)
     return DAMAGED_INPUT if outcome.damaged and "scan" in stages else 0
 
@@ -89,5 +103,6 @@ def summarise(outcome: "Outcome", kb: str, seconds: float) -> str:
 
 def print_jars(args: argparse.Namespace) -> None:
     from soundkb_spark.session.jars import SPARK_NLP, fetch
+    from soundkb_spark.session.s3 import HADOOP_AWS
 
-    print(",".join(map(str, fetch(SPARK_NLP))))
+    print(",".join(map(str, fetch(SPARK_NLP) + (fetch(HADOOP_AWS) if args.s3 else []))))

@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from soundkb_spark.cli.options import add_command, positive
+from soundkb_spark.cli.output import print_rows
 
 
 def add(commands: Any) -> None:
@@ -16,16 +17,9 @@ def add(commands: Any) -> None:
 
 
 def query(args: argparse.Namespace) -> None:
-    from soundkb_spark.store.reader import Reader
+    from soundkb_spark.store.reader import Reader, literal
 
-    rows = (
-        Reader(args.kb)
-        .use("relations", "evidence")
-        .execute(
-            """SELECT r.rank, concept, support, text FROM relations r JOIN evidence e USING (concept, relation, object)
-        WHERE relation = 'found_in' AND object = ? AND e.rank = 1 ORDER BY r.rank LIMIT ?""",
-            [" ".join(args.name).lower(), args.top],
-        )
-    )
-    for rank, concept, support, text in rows.fetchall():
-        print(f"{rank:>3}. {concept} (support {support})\n     {text}")
+    question = f"""SELECT r.rank, concept, support, text FROM relations r JOIN evidence e USING (concept, relation, object)
+        WHERE relation = 'found_in' AND object = {literal(" ".join(args.name).lower())} AND e.rank = 1
+        ORDER BY r.rank LIMIT {args.top}"""
+    print_rows(Reader(args.kb).rows(question, "relations", "evidence"), "table")

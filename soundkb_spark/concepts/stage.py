@@ -52,7 +52,8 @@ def name_concepts(candidates: DataFrame, settings: ConceptSettings, classifier: 
     def score(rows: list[Row]) -> Iterator[Row]:
         scores = classifier.load().score([row["concept"] for row in rows])
         for row, score in zip(rows, scores, strict=True):
-            yield row | {"score": score, "is_sound": score >= (0.5 if row["mentions"] > 1 else settings.lone_score)}
+            may_be_garbled = row["mentions"] == 1 and " " in row["concept"]
+            yield row | {"score": score, "is_sound": score >= (settings.lone_score if may_be_garbled else 0.5)}
 
     # As a label, "voices" reads better than "voice".
     weight = F.when(F.col("name").rlike("^[a-z]+s$"), 4).otherwise(1)

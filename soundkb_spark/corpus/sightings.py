@@ -31,7 +31,7 @@ class Reading:
     """The account of one split."""
 
     path: str
-    version: str
+    version: str | None
     start: int
     status: str = "ok"
     error: str | None = None

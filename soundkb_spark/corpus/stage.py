@@ -18,7 +18,7 @@ def pack(splits: Sequence[Split], cores: int) -> list[list[Split]]:
     """Batches of about equal work, the largest first so that no core ends alone on a long one."""
 
     def cost(split: Split) -> int:
-        return split.end - split.start + OPEN_COST
+        return min(split.end - split.start, 4 * LARGEST_BATCH) + OPEN_COST
 
     target = min(max(sum(map(cost, splits)) // (cores * TASKS_A_CORE), SMALLEST_BATCH), LARGEST_BATCH)
     batches: list[list[Split]] = []

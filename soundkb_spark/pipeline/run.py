@@ -12,7 +12,10 @@ from pyspark.sql import DataFrame, SparkSession
 from soundkb_spark import settings as settings_module
 from soundkb_spark.errors import UsageError
 from soundkb_spark.session import spark_session
+from soundkb_spark.session.jars import SPARK_NLP
+from soundkb_spark.session.s3 import HADOOP_AWS
 from soundkb_spark.settings import Given, Settings
+from soundkb_spark.store.locations import is_s3
 from soundkb_spark.store.manifest import digest
 from soundkb_spark.store.writer import Writer, open_for_writing
 
@@ -43,7 +46,8 @@ class Run:
 
     @cached_property
     def spark(self) -> SparkSession:
-        return self._stack.enter_context(spark_session(self._request.master, self._request.spark_conf))
+        packages = [SPARK_NLP, HADOOP_AWS] if is_s3(self.kb.folder.location) else [SPARK_NLP]
+        return self._stack.enter_context(spark_session(self._request.master, self._request.spark_conf, packages))
 
     def load(self, table: str) -> DataFrame:
         return self.kb.load(self.spark, table)
@@ -80,6 +84,4 @@ def _with_added_scenes(given: Given, request: Request) -> Given:
 def open_run(request: Request, create: bool) -> Iterator[Run]:
     with open_for_writing(request.kb, create) as kb, ExitStack() as stack:
         yield Run(request, kb, stack)
-        kb.manifest.write(kb.folder)
-        kb.sweep()
-        kb.folder.delete("_work")
+        kb.finish()

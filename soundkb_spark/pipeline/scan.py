@@ -1,5 +1,6 @@
 """Bringing `shards`, `sightings` and `sentences` up to date, reading only the shards that need it."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -22,8 +23,9 @@ SPLIT_BYTES = 16 * 2**20
 
 
 def scan_words(settings: Settings) -> list[str]:
+    cues = [cue for line in settings.scan.cues for part in re.split("[,;]", line) if (cue := part.strip(' "'))]
     scenes = Scenes(settings.relations).phrases if settings.scan.keep_scenes else []
-    if not (words := sorted({*all_forms(settings.scan.cues), *scenes})):
+    if not (words := sorted({*all_forms(cues), *scenes})):
         raise UsageError("The list of cues is empty")
     return words
 
@@ -41,7 +43,7 @@ def scan(run: Run, named: Sequence[Shard], prune: bool) -> None:
     def is_current(row: dict[str, Any]) -> bool:
         if row["path"] not in wanted:
             return not prune
-        return reusable and row["status"] != "failed" and row["version"] == wanted[row["path"]].version
+        return reusable and row["status"] != "failed" and wanted[row["path"]].version in (row["version"], None)
 
     kept = {path: row for path, row in known.items() if is_current(row)}
     unread = {path: shard for path, shard in wanted.items() if path not in kept}
@@ -79,7 +81,7 @@ def _find_again(paths: Collection[str]) -> list[Shard]:
 def _read(run: Run, shards: dict[str, Shard], task: ScanTask) -> tuple[list[str], list[dict[str, Any]]]:
     """Scan the splits that have no receipt yet."""
     task.folder.make(task.work)
-    _, readings = read_receipts(task.folder, task.work, shards)
+    _, readings = read_receipts(task.folder, task.work, shards, retry=True)
     done = {(reading.path, reading.start) for reading in readings}
     splits = [split for shard in shards.values() for split in split_shard(shard, SPLIT_BYTES)]
     scan_splits(run.spark, [split for split in splits if (split.shard.path, split.start) not in done], task)

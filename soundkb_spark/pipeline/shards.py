@@ -9,26 +9,30 @@ from typing import Any
 
 import pyarrow as pa
 
-from soundkb_spark.corpus.inputs import Shard, list_shards
+from soundkb_spark.corpus.inputs import Input, NoMatch, Shard, list_shards
 from soundkb_spark.corpus.sightings import Reading
-from soundkb_spark.errors import UsageError
 from soundkb_spark.store.storage import Folder
 from soundkb_spark.store.tables import SCHEMAS
 
 STATUSES = ("ok", "truncated", "failed")
 
 
-def still_there(inputs: Sequence[str]) -> list[Shard]:
+def still_there(inputs: Sequence[Input]) -> list[Shard]:
     """What earlier inputs name today. One that is gone is no error: only --prune drops its rows."""
     shards = []
     for name in inputs:
-        with suppress(UsageError):
+        with suppress(NoMatch):
             shards += list_shards([name])
     return shards
 
 
-def read_receipts(folder: Folder, work: str, wanted: Mapping[str, Shard]) -> tuple[list[str], list[Reading]]:
-    """The sightings files that finished tasks left in `work`, with what they read. Outdated receipts are deleted."""
+def read_receipts(
+    folder: Folder, work: str, wanted: Mapping[str, Shard], retry: bool = False
+) -> tuple[list[str], list[Reading]]:
+    """The sightings files that finished tasks left in `work`, with what they read.
+
+    Outdated receipts are deleted, and with `retry` those of a failed read too.
+    """
     held = set(folder.names(work))
     receipts = [f"{work}/{name}" for name in sorted(held) if name.endswith(".json")]
     moved = set(folder.names("sightings"))  # by a run that died while it published
@@ -38,7 +42,10 @@ def read_receipts(folder: Folder, work: str, wanted: Mapping[str, Shard]) -> tup
         for name, receipt in zip(receipts, map(json.loads, pool.map(folder.read, receipts)), strict=True):
             readings = {(fields["path"], fields["start"]): Reading(**fields) for fields in receipt["readings"]}
             file = receipt["file"]
-            current = all(r.path in wanted and wanted[r.path].version == r.version for r in readings.values())
+            current = all(
+                r.path in wanted and wanted[r.path].version == r.version and not (retry and r.status == "failed")
+                for r in readings.values()
+            )
             if current and done.keys().isdisjoint(readings) and (file in held or file in moved):
                 files.append(f"{work if file in held else 'sightings'}/{file}")
                 done |= readings

@@ -11,6 +11,7 @@ from soundkb_spark.words import plurals, singular
 
 MAX_SCENES = 10_000
 MAX_WORDS = 8
+_HEADER = re.compile(r"\W*(my |acoustic |list of )?(scenes?|environments?|names?)( list| names?)?\W*")
 
 
 class Scenes:
@@ -57,7 +58,8 @@ class Scenes:
 def read_scenes(lines: Sequence[str]) -> dict[str, list[str]]:
     """Scenes with their other names, from lines such as `beach: shore, seaside`."""
     scenes: dict[str, list[str]] = {}
-    for line in lines:
+    headers = [number for number, line in enumerate(lines[:3]) if _HEADER.fullmatch(line)]
+    for line in lines[headers[-1] + 1 if headers else 0 :]:
         scene, _, rest = line.partition(":")
         scene = re.sub(r"^(?:[-*•]|\d+[.)]) ", "", scene).strip(' ,;"').replace("_", " ")
         if re.search("[,;]", scene):

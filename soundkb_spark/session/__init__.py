@@ -17,6 +17,7 @@ from pyspark.sql import SparkSession
 from soundkb_spark.errors import SoundKBError
 from soundkb_spark.session.jars import SPARK_NLP, Packages, fetch
 from soundkb_spark.session.java import find_java
+from soundkb_spark.session.s3 import s3_defaults
 
 DEFAULTS = {
     "spark.app.name": "soundkb",
@@ -76,7 +77,7 @@ def _start(given: dict[str, str], packages: Sequence[Packages]) -> SparkSession:
         _load_on_driver(gateway, jars)
         conf = SparkConf(_jvm=gateway.jvm).setAll(list(given.items())).setIfMissing("spark.master", "local[*]")
         local = str(conf.get("spark.master")).partition("[")[0] == "local"
-        for key, value in (DEFAULTS | LOCAL_DEFAULTS if local else DEFAULTS).items():
+        for key, value in (DEFAULTS | s3_defaults() | (LOCAL_DEFAULTS if local else {})).items():
             conf.setIfMissing(key, value)
         if not local:
             shipped = [conf.get("spark.jars", ""), *(jar.as_uri() for jar in _loaded)]

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from soundkb_spark.errors import SoundKBError, UsageError
-from soundkb_spark.store.storage import Folder
+
+if TYPE_CHECKING:
+    from soundkb_spark.store.storage import Folder
 
 NAME = "manifest.json"
 FORMAT = "soundkb"
@@ -16,7 +19,7 @@ FORMAT_VERSION = 1
 
 @dataclass
 class Manifest:
-    inputs: list[str] = field(default_factory=list)
+    inputs: list[dict[str, Any]] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)  # only those that a user gave
     stages: dict[str, dict[str, Any]] = field(default_factory=dict)  # settings, inputs, models, and their digest `key`
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)  # stage, files, rows
@@ -27,22 +30,26 @@ class Manifest:
     def key(self, stage: str) -> str | None:
         return self.stages.get(stage, {}).get("key")
 
-    def write(self, folder: Folder) -> None:
+    def write(self, folder: "Folder") -> None:
         content = {"format": FORMAT, "format_version": FORMAT_VERSION, **asdict(self)}
         folder.write(NAME, json.dumps(content, indent=1).encode())
 
     @classmethod
-    def read(cls, folder: Folder) -> "Manifest":
+    def read(cls, folder: "Folder") -> "Manifest":
+        return cls.parse(folder.location, folder.read)
+
+    @classmethod
+    def parse(cls, location: str, read: Callable[[str], bytes]) -> "Manifest":
         try:
-            content = json.loads(folder.read(NAME))
+            content = json.loads(read(NAME))
         except (FileNotFoundError, NotADirectoryError) as error:
-            raise UsageError(f"{folder.location} is not a knowledge base: it has no {NAME}") from error
+            raise UsageError(f"{location} is not a knowledge base: it has no {NAME}") from error
         except ValueError:
             content = None
         if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
-            raise UsageError(f"{folder.location} is not a knowledge base: its {NAME} is not soundkb's")
+            raise UsageError(f"{location} is not a knowledge base: its {NAME} is not soundkb's")
         if (version := content.pop("format_version")) > FORMAT_VERSION:
-            raise SoundKBError(f"{folder.location} has format version {version}. Upgrade soundkb to open it.")
+            raise SoundKBError(f"{location} has format version {version}. Upgrade soundkb to open it.")
         return cls(**content)
 
 

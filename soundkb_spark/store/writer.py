@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
@@ -16,6 +16,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from soundkb_spark.errors import UsageError
 from soundkb_spark.store.frames import conform
+from soundkb_spark.store.locations import is_http
 from soundkb_spark.store.lock import lock
 from soundkb_spark.store.manifest import NAME, Manifest
 from soundkb_spark.store.storage import Folder
@@ -30,9 +31,10 @@ THREADS = 16
 class Writer:
     """A knowledge base that this process has locked. File names are relative to its folder."""
 
-    def __init__(self, folder: Folder, manifest: Manifest) -> None:
+    def __init__(self, folder: Folder, manifest: Manifest, check_lock: Callable[[], None]) -> None:
         self.folder = folder
         self.manifest = manifest
+        self._check_lock = check_lock
 
     def load(self, spark: SparkSession, table: str, files: Sequence[str] | None = None) -> DataFrame:
         """The published table, or other files with its columns."""
@@ -87,11 +89,19 @@ class Writer:
                 published[table] = {"stage": stage, "rows": rows, "files": sorted(map(_base_name, files))}
         self.manifest.tables = published
         self.manifest.stages[stage] = record
-        self.manifest.write(self.folder)
-        self.sweep()
+        self._commit()
 
-    def sweep(self) -> None:
-        """Delete the table files that the manifest does not name."""
+    def finish(self) -> None:
+        """Record the run's settings, and clear its work."""
+        self._commit()
+        for name in self.folder.names("_work"):
+            if not name.endswith((".lease", ".draft")):  # the lock's
+                self.folder.delete(f"_work/{name}")
+
+    def _commit(self) -> None:
+        """Write the manifest, and delete the table files that it does not name."""
+        self._check_lock()
+        self.manifest.write(self.folder)
         for table in SCHEMAS:
             for name in set(self.kept(table)).difference(self.manifest.files(table)):
                 self.folder.delete(name)
@@ -116,6 +126,8 @@ class Writer:
 @contextmanager
 def open_for_writing(location: str, create: bool) -> Iterator[Writer]:
     """Lock a knowledge base. With `create`, a missing or empty folder becomes one; any other folder is refused."""
+    if is_http(location):
+        raise UsageError("A knowledge base can be local, on S3 or on HDFS, but not at an HTTP address")
     folder = Folder(location)
     if folder.kind("") == FileType.File:
         raise UsageError(f"{folder.location} is a file, not a folder")
@@ -124,10 +136,10 @@ def open_for_writing(location: str, create: bool) -> Iterator[Writer]:
     elif _holds_other_files(folder):
         raise UsageError(f"{folder.location} holds files that are not a knowledge base. Name a new or empty folder.")
     folder.make("")
-    with lock(folder):
+    with lock(folder) as check_lock:
         if not folder.exists(NAME):
             Manifest().write(folder)
-        yield Writer(folder, Manifest.read(folder))
+        yield Writer(folder, Manifest.read(folder), check_lock)
 
 
 def _holds_other_files(folder: Folder) -> bool:

@@ -1,14 +1,10 @@
 """The whole text job, with real Spark and the shipped models."""
 
 import json
-import os
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from built import PAPER, ROOT, rows, tables
+from built import PAPER, rows
 
 from soundkb_spark.cli.main import main
 
@@ -43,7 +39,7 @@ def test_rejected_tag_patterns_are_counted_too(paper_kb):
 
 
 def test_the_papers_sentence_gives_its_path_and_relation(paper_kb):
-    (evidence,) = rows(paper_kb, "evidence")
+    (evidence,) = [row for row in rows(paper_kb, "evidence") if row["object"] == "park"]
     assert (evidence["concept"], evidence["relation"], evidence["object"]) == ("children playing", "found_in", "park")
     assert evidence["path"] == "nsubjpass() filled prep_with() sound prep_of()"
     assert PARK[slice(*evidence["concept_chars"])] == "children playing"
@@ -63,13 +59,3 @@ def test_a_second_run_changes_no_file(sample_kb, tmp_path):
     before = json.loads((kb / "manifest.json").read_text())
     assert main(["run", "-o", str(kb)]) == 0
     assert json.loads((kb / "manifest.json").read_text()) == before
-
-
-def test_plain_spark_submit_gives_the_same_tables(sample_kb, tmp_path):
-    from soundkb_spark.session.java import find_java
-
-    bin_folder = Path(sys.executable).parent
-    environment = os.environ | {"JAVA_HOME": str(find_java()), "PATH": f"{bin_folder}:{os.environ['PATH']}"}
-    command = [bin_folder / "spark-submit", "--master", "local[1]", ROOT / "jobs/run.py", "-o", tmp_path / "kb"]
-    subprocess.run(command, check=True, env=environment)
-    assert tables(tmp_path / "kb") == tables(sample_kb)

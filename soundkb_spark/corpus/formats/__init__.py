@@ -1,14 +1,14 @@
 """Shards to pages, streaming: one module for each format, chosen by the shard's content."""
 
 from collections.abc import Iterator
-
-import pyarrow as pa
+from typing import IO
 
 from soundkb_spark.corpus.formats.arc import read_arc
 from soundkb_spark.corpus.formats.detect import HEAD_BYTES, Format, detect_format
 from soundkb_spark.corpus.formats.html import read_html
 from soundkb_spark.corpus.formats.jsonl import read_json_lines
 from soundkb_spark.corpus.formats.parquet import read_parquet
+from soundkb_spark.corpus.formats.remote import ReadFailure
 from soundkb_spark.corpus.formats.shard import Outcome, Shard, Skip, Split, TruncatedShard, UnreadableShard, open_shard
 from soundkb_spark.corpus.formats.stream import Stream
 from soundkb_spark.corpus.formats.text import read_text
@@ -37,7 +37,7 @@ def read_pages(split: Split, limits: Limits, tally: Tally) -> Iterator[Page]:
                 else:
                     tally.pages += 1
                     yield outcome
-    except OSError as error:
+    except (OSError, ReadFailure) as error:
         raise UnreadableShard(f"the file cannot be read: {error}") from error
 
 
@@ -47,11 +47,11 @@ def can_split(shard: Shard) -> bool:
         with open_shard(shard) as file:
             stream = Stream(file)
             return not stream.is_compressed and _format(stream, shard) in (Format.PARQUET, *_READ_BY_SPLIT)
-    except (OSError, UnreadableShard):
+    except (OSError, ReadFailure, UnreadableShard):
         return False
 
 
-def _read_outcomes(file: pa.NativeFile, split: Split, limits: Limits, tally: Tally) -> Iterator[Outcome]:
+def _read_outcomes(file: IO[bytes], split: Split, limits: Limits, tally: Tally) -> Iterator[Outcome]:
     stream = Stream(file)
     kind = _format(stream, split.shard)
     if kind in _READ_WHOLE:

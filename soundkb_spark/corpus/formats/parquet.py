@@ -1,6 +1,7 @@
 """Parquet: one document a row. A split's share of the bytes stands for the same share of the rows."""
 
 from collections.abc import Iterator
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,7 +16,7 @@ _BATCH_ROWS = 256
 _CORRUPT = (pa.ArrowException, OSError, UnicodeDecodeError)
 
 
-def read_parquet(file: pa.NativeFile, split: Split, limits: Limits, tally: Tally) -> Iterator[Outcome]:
+def read_parquet(file: IO[bytes], split: Split, limits: Limits, tally: Tally) -> Iterator[Outcome]:
     """Reads every row group, even after a damaged one, and then reports the damage."""
     table = _open(file)
     fields = find_fields(table.schema_arrow.names)
@@ -36,7 +37,7 @@ def read_parquet(file: pa.NativeFile, split: Split, limits: Limits, tally: Tally
         raise damage
 
 
-def _open(file: pa.NativeFile) -> pq.ParquetFile:
+def _open(file: IO[bytes]) -> pq.ParquetFile:
     try:
         # Without a buffer size, a whole column of a row group is read at once.
         return pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False)

@@ -1,14 +1,13 @@
 """A shard, the one place where it is opened, and what can be wrong with it or with one of its records."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import IO
 
-import pyarrow as pa
-
+from soundkb_spark.corpus.formats.remote import open_remote
 from soundkb_spark.corpus.page import Page
 from soundkb_spark.errors import SoundKBError
-from soundkb_spark.store.storage import locate
 
 
 @dataclass(frozen=True)
@@ -16,8 +15,9 @@ class Shard:
     """One input file."""
 
     path: str  # absolute, or a URI: ClueWeb09's file names repeat between folders
-    size: int
-    version: str  # changes when the file does
+    size: int | None
+    version: str | None  # changes when the file does; None where it could not be asked, or would take too long
+    access: str | None = field(default=None, repr=False, compare=False)  # the address with its secrets, never stored
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,6 @@ def cut_off(offset: int) -> Iterator[Skip]:
     raise TruncatedShard(f"the record at unpacked byte {offset:,} is cut off")
 
 
-def open_shard(shard: Shard) -> pa.NativeFile:
+def open_shard(shard: Shard) -> IO[bytes]:
     """The shard's bytes as stored, seekable."""
-    filesystem, path = locate(shard.path)
-    return filesystem.open_input_file(path)
+    return open_remote(shard.access or shard.path) if "://" in shard.path else open(shard.path, "rb")

@@ -21,6 +21,7 @@ WIDTH = 48
 BATCH = 64
 MEMBERS = {"paper": 1, "context": 3}
 EPOCHS = {"paper": 30, "context": 7}
+MIN_SEEN = 4000  # examples, so that a user's few labels are learned too
 MIN_COUNT = 3
 FEATURE_DROPOUT, DROPOUT = 0.45, 0.25
 # The model keeps its own copy of the commonest words' vectors, so it needs no other file.
@@ -75,7 +76,7 @@ def _train(
     pooled = recipe != "paper"  # the paper reads the last state; each unit's highest does better on long contexts
     members = [Network(len(features), kept.matrix.shape[1], pooled) for _ in range(MEMBERS[recipe])]
     for network in members:
-        *_, loss = fit(network, batches, network.loss, EPOCHS[recipe])
+        *_, loss = fit(network, batches, network.loss, max(EPOCHS[recipe], MIN_SEEN // max(len(examples), BATCH)))
         yield loss
     parts = [{name: weight.numpy() for name, weight in network.state_dict().items()} for network in members]
     np.savez_compressed(

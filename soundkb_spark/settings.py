@@ -93,12 +93,29 @@ class RelationSettings:
 
 
 @dataclass(frozen=True)
+class AudioSettings:
+    descriptors: Literal["encoder", "lda"] = "encoder"
+    encoder: str = "openai/whisper-tiny"
+    layers: int = 2
+    codewords: int = 4096
+    topics: int = 100
+    lda: Literal["gibbs", "gensim"] = "gibbs"
+    linkage: Literal["ward", "complete"] = "ward"
+    cut_by: Literal["data", "share"] = "data"
+    cut: float = 0.7
+    min_share: float = 0.01
+    detector: Literal["linear", "forest"] = "linear"
+    occurrences: Literal["soft", "hard"] = "soft"
+
+
+@dataclass(frozen=True)
 class Settings:
     scan: ScanSettings = field(default_factory=ScanSettings)
     limits: Limits = Limits()
     annotate: AnnotateSettings = AnnotateSettings()
     concepts: ConceptSettings = field(default_factory=ConceptSettings)
     relations: RelationSettings = field(default_factory=RelationSettings)
+    audio: AudioSettings = AudioSettings()
 
 
 def read_config(path: Path) -> tuple[Given, dict[str, str]]:

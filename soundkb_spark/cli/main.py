@@ -5,7 +5,14 @@ import os
 import sys
 from collections.abc import Sequence
 
-from soundkb_spark.cli import build_commands, explore_commands, parser_commands, phrase_commands, relation_commands
+from soundkb_spark.cli import (
+    audio_commands,
+    build_commands,
+    explore_commands,
+    parser_commands,
+    phrase_commands,
+    relation_commands,
+)
 from soundkb_spark.cli.options import add_command
 from soundkb_spark.errors import SoundKBError
 
@@ -22,6 +29,7 @@ def make_parser() -> argparse.ArgumentParser:
     explore_commands.add(commands)
     phrase_commands.add(commands)
     relation_commands.add(commands)
+    audio_commands.add(commands)
     train = add_command(commands, "train", "rebuild a model", "soundkb train parser train.conllu -o my-parser")
     trainers = train.add_subparsers(title="models", metavar="MODEL", required=True)
     evaluate = add_command(commands, "evaluate", "score a model", "soundkb evaluate parser test.conllu")
@@ -29,6 +37,7 @@ def make_parser() -> argparse.ArgumentParser:
     for module in (parser_commands, phrase_commands, relation_commands):
         module.add_train(trainers)
         module.add_evaluate(evaluators)
+    audio_commands.add_evaluate(evaluators)
     return parser
 
 

@@ -13,7 +13,10 @@ from soundkb_spark.errors import SoundKBError
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-EXTRAS = {"train": ("gensim", "onnx", "sklearn", "torch", "huggingface_hub", "safetensors")}
+EXTRAS = {
+    "audio": ("av", "huggingface_hub", "safetensors", "sklearn", "soundfile", "soxr", "tomotopy"),
+    "train": ("gensim", "onnx", "sklearn", "torch", "huggingface_hub", "safetensors"),
+}
 
 
 def add_command(subparsers: Any, name: str, summary: str, example: str) -> argparse.ArgumentParser:
@@ -32,13 +35,13 @@ def add_spark_options(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def start_spark(args: argparse.Namespace, work: str) -> Iterator["SparkSession"]:
-    """Spark with a progress bar, for a command that writes no knowledge base."""
-    from soundkb_spark.cli.progress import watch
+def start_spark(args: argparse.Namespace, with_nlp: bool = False) -> Iterator["SparkSession"]:
     from soundkb_spark.session import spark_session
+    from soundkb_spark.session.jars import SPARK_NLP
     from soundkb_spark.settings import read_config
 
-    with spark_session(args.master, read_config(args.config)[1] if args.config else {}) as spark, watch(work, spark):
+    conf = read_config(args.config)[1] if args.config else {}
+    with spark_session(args.master, conf, [SPARK_NLP] if with_nlp else []) as spark:
         yield spark
 
 
@@ -53,6 +56,12 @@ def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def share(text: str) -> float:
+    if not 0 < (value := float(text.replace(",", "."))) <= 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not above 0 and at most 1")
+    return value
 
 
 def report_epochs(losses: Iterable[float]) -> None:

@@ -41,13 +41,14 @@ def add_evaluate(evaluators: Any) -> None:
 
 
 def train(args: argparse.Namespace) -> None:
+    from soundkb_spark.cli.progress import watch
     from soundkb_spark.syntax.treebank import read_treebank
 
     parses = read_treebank(args.treebank)
     if args.stock:
         from soundkb_spark.syntax.stock import train_stock
 
-        with start_spark(args, "train") as spark:
+        with start_spark(args, with_nlp=True) as spark, watch("train", spark):
             train_stock(spark, parses, args.epochs or 5, args.output)
     else:
         require_extra("train")
@@ -58,11 +59,12 @@ def train(args: argparse.Namespace) -> None:
 
 
 def evaluate(args: argparse.Namespace) -> None:
+    from soundkb_spark.cli.progress import watch
     from soundkb_spark.syntax import evaluation
     from soundkb_spark.syntax.treebank import read_treebank
 
     gold = read_treebank(args.treebank)
-    with start_spark(args, "evaluate") as spark:
+    with start_spark(args, with_nlp=True) as spark, watch("evaluate", spark):
         scores = evaluation.evaluate(spark, gold, args.pipeline)
     table = "\n".join(f"{name:<5}{score:6.2f}" for name, score in scores.items())
     print(json.dumps(scores) if args.format == "json" else table)

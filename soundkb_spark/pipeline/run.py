@@ -36,7 +36,8 @@ class Request:
 
 
 class Run:
-    def __init__(self, request: Request, kb: Writer, stack: ExitStack) -> None:
+    def __init__(self, request: Request, kb: Writer, stack: ExitStack, uses_jars: bool) -> None:
+        self._uses_jars = uses_jars
         self.kb = kb
         self._request = request
         self._stack = stack
@@ -47,7 +48,9 @@ class Run:
     @cached_property
     def spark(self) -> SparkSession:
         packages = [SPARK_NLP, HADOOP_AWS] if is_s3(self.kb.folder.location) else [SPARK_NLP]
-        return self._stack.enter_context(spark_session(self._request.master, self._request.spark_conf, packages))
+        return self._stack.enter_context(
+            spark_session(self._request.master, self._request.spark_conf, packages * self._uses_jars)
+        )
 
     def load(self, table: str) -> DataFrame:
         return self.kb.load(self.spark, table)
@@ -81,7 +84,7 @@ def _with_added_scenes(given: Given, request: Request) -> Given:
 
 
 @contextmanager
-def open_run(request: Request, create: bool) -> Iterator[Run]:
+def open_run(request: Request, create: bool, uses_jars: bool = True) -> Iterator[Run]:
     with open_for_writing(request.kb, create) as kb, ExitStack() as stack:
-        yield Run(request, kb, stack)
+        yield Run(request, kb, stack, uses_jars)
         kb.finish()

@@ -12,7 +12,7 @@ from soundkb_spark.corpus.sightings import ScanTask
 from soundkb_spark.corpus.stage import distinct_sentences, scan_splits
 from soundkb_spark.errors import UsageError
 from soundkb_spark.pipeline.run import Run
-from soundkb_spark.pipeline.shards import account, read_receipts, shards_table
+from soundkb_spark.pipeline.shards import account, read_receipts
 from soundkb_spark.relations.scenes import Scenes
 from soundkb_spark.settings import Settings
 from soundkb_spark.store.frames import matching
@@ -58,13 +58,13 @@ def scan(run: Run, named: Sequence[Shard], prune: bool) -> None:
             files += _narrow(run, kept, words)
         elif kept:
             files += _drop(run, [path for path, row in known.items() if path not in kept and row["sightings"]])
-        shards = shards_table([*kept.values(), *rows])
+        shards = sorted([*kept.values(), *rows], key=lambda row: row["path"])
         settings = {"words": words, "limits": limits}
-        key = digest([settings, shards.select(["path", "version", "sightings"]).to_pydict()])
+        key = digest([settings, [(row["path"], row["version"], row["sightings"]) for row in shards]])
         sentences = manifest.files("sentences")
         if key != manifest.key("scan"):
             sentences = run.kb.save(distinct_sentences(run.kb.load(run.spark, "sightings", files)), "sentences")
-        tables = {"shards": run.kb.save_arrow(shards), "sightings": files, "sentences": sentences}
+        tables = {"shards": run.kb.save_rows(shards, "shards"), "sightings": files, "sentences": sentences}
         run.kb.publish("scan", {"key": key, "settings": settings}, tables)
 
 

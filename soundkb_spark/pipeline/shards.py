@@ -7,12 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-import pyarrow as pa
-
 from soundkb_spark.corpus.inputs import Input, NoMatch, Shard, list_shards
 from soundkb_spark.corpus.sightings import Reading
 from soundkb_spark.store.storage import Folder
-from soundkb_spark.store.tables import SCHEMAS
 
 STATUSES = ("ok", "truncated", "failed")
 
@@ -71,7 +68,3 @@ def account(readings: Iterable[Reading], shards: Mapping[str, Shard]) -> list[di
             | {"size": shards[path].size, "version": shards[path].version}
         )
     return rows
-
-
-def shards_table(rows: Iterable[dict[str, Any]]) -> pa.Table:
-    return pa.Table.from_pylist(sorted(rows, key=lambda row: row["path"]), SCHEMAS["shards"])

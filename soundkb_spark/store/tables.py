@@ -3,6 +3,8 @@
 import pyarrow as pa
 
 TEXT, INT, LONG, REAL = pa.string(), pa.int32(), pa.int64(), pa.float64()
+VECTOR = pa.list_(pa.float32())
+SPAN = {"file": TEXT, "onset": REAL, "offset": REAL}
 
 
 def columns(**types: pa.DataType) -> pa.Schema:
@@ -41,4 +43,17 @@ SCHEMAS = {
         concept=TEXT, relation=TEXT, object=TEXT, rank=INT, sentence_id=LONG, text=TEXT, url=TEXT, page_id=TEXT,
         source=TEXT, path=TEXT, score=REAL, concept_chars=pa.list_(INT), object_chars=pa.list_(INT),
     ),
+    "recordings": columns(
+        file=TEXT, status=TEXT, error=TEXT, seconds=REAL, unheard=INT, detected=pa.bool_(), version=TEXT,
+    ),
+    "segments": columns(**SPAN, concept=TEXT, subconcept=TEXT, descriptor=VECTOR, leaf=INT, sounds=pa.list_(TEXT)),
+    "subconcepts": columns(
+        subconcept=TEXT, concept=TEXT, size=LONG, centroid=VECTOR, exemplars=pa.list_(pa.struct(SPAN.items())),
+        suggestion=TEXT, cut=REAL,
+    ),
+    "trees": columns(concept=TEXT, left=INT, right=INT, distance=REAL, size=INT),
+    "audio_model": columns(part=TEXT, name=TEXT, array=pa.binary()),
+    "stretches": columns(**SPAN, concept=TEXT, confidence=REAL, descriptor=VECTOR),
+    "detections": columns(**SPAN, concept=TEXT, subconcept=TEXT, confidence=REAL),
+    "occurrences": columns(file=TEXT, subconcept=TEXT, weight=REAL),
 }  # fmt: skip

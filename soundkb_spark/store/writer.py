@@ -2,9 +2,10 @@
 
 import re
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -15,7 +16,7 @@ from pyspark.sql.functions import lit
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from soundkb_spark.errors import UsageError
-from soundkb_spark.store.frames import conform
+from soundkb_spark.store.frames import Row, conform
 from soundkb_spark.store.locations import is_http
 from soundkb_spark.store.lock import lock
 from soundkb_spark.store.manifest import NAME, Manifest
@@ -26,6 +27,7 @@ SCRATCH = "_work/scratch"
 # Small row groups let a reader of a sorted table skip to one scene or sound.
 ROW_GROUP_BYTES = 4 * 2**20
 THREADS = 16
+BATCH_ROWS = 20_000
 
 
 class Writer:
@@ -58,11 +60,20 @@ class Writer:
         files = self.save(frame, table)
         return files, self.load(frame.sparkSession, table, files)
 
-    def save_arrow(self, rows: pa.Table) -> list[str]:
+    def save_rows(self, rows: Iterable[Row], table: str) -> list[str]:
+        """Write rows that stream through the driver."""
         self.folder.make(SCRATCH)
-        name = f"{SCRATCH}/part-{uuid.uuid4().hex}.parquet"
-        pq.write_table(rows, self.folder.path(name), filesystem=self.folder.filesystem, compression="zstd")
+        name, schema, stream = f"{SCRATCH}/part-{uuid.uuid4().hex}.parquet", SCHEMAS[table], iter(rows)
+        with pq.ParquetWriter(self.folder.path(name), schema, self.folder.filesystem, compression="zstd") as writer:
+            while batch := list(islice(stream, BATCH_ROWS)):
+                writer.write_table(pa.Table.from_pylist(batch, schema))
         return [name]
+
+    def rows(self, files: Sequence[str]) -> Iterator[Row]:
+        for name in files:
+            with pq.ParquetFile(self.folder.path(name), filesystem=self.folder.filesystem) as file:
+                for batch in file.iter_batches(BATCH_ROWS):
+                    yield from batch.to_pylist()
 
     def checkpoint(self, frame: DataFrame) -> DataFrame:
         """Compute a frame once. Unlike a cache, this survives a lost executor and tells the planner its size."""

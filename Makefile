@@ -6,6 +6,7 @@ BIN := .venv/bin
 demo: .venv/core
 	$(BIN)/soundkb run -o demo-kb
 	$(BIN)/soundkb query demo-kb scene forest
+	$(BIN)/soundkb report demo-kb
 
 cluster-demo:
 	docker compose build master

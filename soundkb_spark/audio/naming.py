@@ -1,12 +1,12 @@
 """Names for sub-concepts: those that people gave, and those that their clips' titles suggest."""
 
-import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from soundkb_spark.cells import write_csv
 from soundkb_spark.concepts.keys import concept_key
 from soundkb_spark.errors import UsageError
 from soundkb_spark.settings import decode
@@ -31,8 +31,7 @@ def read_names(folder: Folder) -> dict[str, str]:
 
 
 def write_names(folder: Folder, names: Mapping[str, str]) -> None:
-    rows = [[re.sub(r"^(?=[=+@-])", "'", cell) for cell in row] for row in [("subconcept", "name"), *names.items()]]
-    csv.writer(text := io.StringIO()).writerows(rows)
+    write_csv(text := io.StringIO(), ("subconcept", "name"), ({"subconcept": k, "name": v} for k, v in names.items()))
     folder.write(NAMES_FILE, text.getvalue().encode())
 
 

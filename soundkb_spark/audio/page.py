@@ -43,8 +43,9 @@ def audio_page(kb: str, trees: Sequence[Tree], subconcepts: Sequence[Row], names
             shown = "".join(figures.get(tuple(exemplar.values()), "") for exemplar in row["exemplars"])
             heading = f"{escape(name)} <code>{escape(row['subconcept'])}</code> <small>{row['size']:,} segments</small>"
             sections.append(f"<h3>{heading}</h3><div class=figures>{shown}</div>")
+    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src data:"
     return f"""<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content="width=device-width">
-<meta http-equiv=Content-Security-Policy content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src data:">
+<meta http-equiv=Content-Security-Policy content="{policy}">
 <title>Audio concepts</title><style>{(RESOURCES / "report/page.css").read_text()}</style><main><h1>Audio concepts</h1>
 <p class=note>Name one with <code>soundkb audio rename {escape(shlex.quote(kb))} SUBCONCEPT NAME</code></p>
 {"".join(sections)}</main></html>"""
@@ -84,10 +85,11 @@ def _figures(exemplars: Sequence[Row]) -> Iterator[tuple[tuple[str, float, float
 def _figure(samples: np.ndarray, caption: str) -> str:
     soundfile.write(sound := io.BytesIO(), samples.clip(-1, 1), RATE, format="MP3")
     levels = decibels(mel_power(samples, bands=64))[::2].T[::-1]
+    mp3 = base64.b64encode(sound.getvalue()).decode()
     picture = _png((15 * (1 + (levels - levels.max()) / RANGE_DB)).round().astype(np.uint8))
     return (
         f'<figure><img alt=spectrogram src="data:image/png;base64,{base64.b64encode(picture).decode()}">'
-        f'<audio controls preload=none src="data:audio/mpeg;base64,{base64.b64encode(sound.getvalue()).decode()}"></audio>'
+        f'<audio controls preload=none src="data:audio/mpeg;base64,{mp3}"></audio>'
         f"<figcaption>{escape(caption)}</figcaption></figure>"
     )
 

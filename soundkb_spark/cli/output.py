@@ -1,20 +1,19 @@
 """Printing rows as a table, CSV or JSON."""
 
 import argparse
-import csv
 import json
-import re
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
-from typing import IO, Any
+from typing import Any
+
+from soundkb_spark.cells import as_text, write_csv
 
 Row = Mapping[str, Any]
 
 NARROWEST = 24
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def add_format(parser: argparse.ArgumentParser, formats: Sequence[str] = ("table", "csv", "json")) -> None:
@@ -41,31 +40,9 @@ def print_tables(tables: Mapping[str, Iterable[Row]], style: str) -> None:
         print()
 
 
-def write_csv(file: IO[str], columns: Sequence[str], rows: Iterable[Row]) -> None:
-    """A cell that a spreadsheet would run as a formula gets a leading apostrophe."""
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(columns)
-    for row in rows:
-        writer.writerow(_inert(row[column]) for column in columns)
-
-
-def _inert(value: Any) -> Any:
-    if not isinstance(value, str | list):
-        return value
-    text = _text(value)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-def _text(value: Any) -> str:
-    """Crawled text can hold a terminal's escape codes."""
-    if isinstance(value, list):
-        return ", ".join(map(_text, value))
-    return "" if value is None else _CONTROL.sub(" ", str(value))
-
-
 def _table(columns: Sequence[str], rows: Sequence[Row]) -> Iterable[str]:
     """On a terminal, the widest column wraps to fit."""
-    cells = [list(columns), *([_text(row[column]) for column in columns] for row in rows)]
+    cells = [list(columns), *([as_text(row[column]) for column in columns] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     if widths and sys.stdout.isatty():
         widest = widths.index(max(widths))

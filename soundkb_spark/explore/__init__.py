@@ -1,1 +1,5 @@
-"""Answers from a finished knowledge base. Nothing here starts Spark."""
+"""Query, export, align and report. These read Parquet, and never start Spark."""
+
+from soundkb_spark.explore.knowledge import KnowledgeBase, NotFound
+
+__all__ = ["KnowledgeBase", "NotFound"]

@@ -1,17 +1,12 @@
-"""The scene list, and where a sentence names a scene."""
+"""Where a sentence names a scene."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from soundkb_spark.errors import UsageError
+from soundkb_spark.relations.scene_list import read_scenes, words_in
 from soundkb_spark.settings import RelationSettings
 from soundkb_spark.syntax.parse import Span
 from soundkb_spark.words import plurals, singular
-
-MAX_SCENES = 10_000
-MAX_WORDS = 8
-_HEADER = re.compile(r"\W*(my |acoustic |list of )?(scenes?|environments?|names?)( list| names?)?\W*")
 
 
 class Scenes:
@@ -25,7 +20,7 @@ class Scenes:
         for scene, others in self.other_names.items():
             self._by_words |= {words: scene for other in others for words in _forms(other, to_singular=False)}
         self._by_words |= {words: scene for scene in self.other_names for words in _forms(scene, to_singular=True)}
-        self._by_words |= {_words(scene): scene for scene in self.other_names}
+        self._by_words |= {words_in(scene): scene for scene in self.other_names}
         self._prefixes = {words[:end] for words in self._by_words for end in range(1, len(words) + 1)}
 
     @property
@@ -44,7 +39,7 @@ class Scenes:
         found = None
         seen: tuple[str, ...] = ()
         for end in range(start + 1, len(words) + 1):
-            if parts := _words(words[end - 1]):
+            if parts := words_in(words[end - 1]):
                 seen += parts
                 if seen not in self._prefixes:
                     break
@@ -55,35 +50,11 @@ class Scenes:
         return found
 
 
-def read_scenes(lines: Sequence[str]) -> dict[str, list[str]]:
-    """Scenes with their other names, from lines such as `beach: shore, seaside`."""
-    scenes: dict[str, list[str]] = {}
-    headers = [number for number, line in enumerate(lines[:3]) if _HEADER.fullmatch(line)]
-    for line in lines[headers[-1] + 1 if headers else 0 :]:
-        scene, _, rest = line.partition(":")
-        scene = re.sub(r"^(?:[-*•]|\d+[.)]) ", "", scene).strip(' ,;"').replace("_", " ")
-        if re.search("[,;]", scene):
-            raise UsageError(f"Scene line {line!r}: put one scene on a line, with its other names after a colon")
-        others = [name for other in re.split("[,;]", rest) if _words(name := other.strip(' "'))]
-        if not scene and not others:
-            continue
-        if not all(0 < len(_words(name)) <= MAX_WORDS for name in (scene, *others)):
-            raise UsageError(f"Scene line {line!r}: a name must have 1 to {MAX_WORDS} words")
-        scenes.setdefault(scene, []).extend(others)
-    if not 0 < len(scenes) <= MAX_SCENES:
-        raise UsageError(f"The scene list has {len(scenes):,} scenes; it must have 1 to {MAX_SCENES:,}")
-    return scenes
-
-
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\W_]+", name))
-
-
 def _forms(name: str, to_singular: bool) -> set[tuple[str, ...]]:
     """An other name that is typed in the plural stays so: "woods" is a forest and "wood" is not."""
     plain = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
     forms = set()
-    for *rest, last in (_words(unicodedata.normalize("NFC", name)), _words(plain)):
+    for *rest, last in (words_in(unicodedata.normalize("NFC", name)), words_in(plain)):
         lemma = singular(last)
         numbers = (lemma, *plurals(lemma)) if to_singular or lemma == last else ()
         forms |= {(*rest, word) for word in (last, *numbers)}

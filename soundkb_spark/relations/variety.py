@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from soundkb_spark.concepts.keys import concept_key, stem
 from soundkb_spark.concepts.lexicon import Lexicon
 from soundkb_spark.settings import bundled
-from soundkb_spark.store.frames import Row
+
+Row = dict[str, Any]
 
 # Their sounds are told apart by what they do.
 PEOPLE = "man woman people crowd boy girl mob multitude throng soldier human audience party populace child"
@@ -51,9 +52,9 @@ class Gists:
         makers, sounds = words - scene - self._sounds, (words - scene) & self._sounds
         is_vague = not makers and sounds.isdisjoint(self._telling) and words != {"thunder"}
         if words.isdisjoint(scene):
-            return Gist(_with_synonyms(makers), _with_synonyms(sounds), SOURCELESS_SHARE if is_vague else 1)
+            return Gist(with_synonyms(makers), with_synonyms(sounds), SOURCELESS_SHARE if is_vague else 1)
         own_noise = {"#scene"} if is_vague and sounds.isdisjoint(self._signals) else set()
-        return Gist(_with_synonyms(makers), _with_synonyms(sounds) | own_noise, NAMING_SHARE, is_vague)
+        return Gist(with_synonyms(makers), with_synonyms(sounds) | own_noise, NAMING_SHARE, is_vague)
 
 
 def vary(facts: Iterable[Row], gists: Gists, scene_words: Sequence[str]) -> Iterator[Row]:
@@ -75,7 +76,7 @@ def _stems(words: Iterable[str]) -> set[str]:
     return set(map(stem, words))
 
 
-def _with_synonyms(stems: set[str]) -> set[str]:
+def with_synonyms(stems: set[str]) -> set[str]:
     return stems.union(*(_groups().get(word, ()) for word in stems))
 
 

@@ -2,7 +2,7 @@
 
 import tempfile
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from soundkb_spark.errors import SoundKBError, UsageError
 from soundkb_spark.store.locations import absolute
 from soundkb_spark.store.manifest import Manifest
 
+Row = dict[str, Any]
 Result = TypeVar("Result")
 
 
@@ -26,12 +27,26 @@ class Reader:
         # By default DuckDB downloads extensions from its own host, and spills into the working folder.
         self._connection = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": spill})
 
-    def rows(self, query: str, *tables: str) -> list[dict[str, Any]]:
-        def fetch(result: Any) -> list[dict[str, Any]]:
-            names = [column[0] for column in result.description or ()]
-            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+    def rows(self, query: str, *tables: str) -> list[Row]:
+        return self.result(query, *tables)[1]
+
+    def result(self, query: str, *tables: str) -> tuple[list[str], list[Row]]:
+        def fetch(result: Any) -> tuple[list[str], list[Row]]:
+            names = _distinct_names(result)
+            return names, [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
         return self.run(query, tables, fetch)
+
+    def stream(self, query: str, *tables: str) -> Iterator[Row]:
+        """For a long result. The reader can run nothing else meanwhile."""
+        result = self.run(query, tables, lambda result: result)
+        names = _distinct_names(result)
+        while rows := result.fetchmany(10_000):
+            yield from (dict(zip(names, row, strict=True)) for row in rows)
+
+    def tables_in(self, query: str) -> list[str]:
+        """The tables that a user's query may need: those that it names, or else all."""
+        return [table for table in self.manifest.tables if table in query.lower()] or list(self.manifest.tables)
 
     def run(self, query: str, tables: Sequence[str], fetch: Callable[[Any], Result]) -> Result:
         """If a run publishes meanwhile and removes the old files, the query starts again on the new ones."""
@@ -69,6 +84,12 @@ class Reader:
         from soundkb_spark.store.storage import Folder
 
         return Manifest.read(Folder(self.location))
+
+
+def _distinct_names(result: Any) -> list[str]:
+    """A join can give two columns one name."""
+    names = [column[0] for column in result.description or ()]
+    return [f"{name}_{at + 1}" if name in names[:at] else name for at, name in enumerate(names)]
 
 
 def literal(value: str | Sequence[str]) -> str:

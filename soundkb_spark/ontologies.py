@@ -63,5 +63,5 @@ def _ucs(entry: dict[str, Any]) -> SoundClass:
     name = category if subcategory in ("misc", "general") else f"{category} {subcategory}"
     keywords = [word.strip().lower() for word in entry.get("Synonyms") or ()]
     # "Animals" adds nothing to "dog", but "creak" needs its "doors".
-    names = [name, subcategory] if category in _WIDE_CATEGORIES and name != category else [name]
+    names = [name, subcategory] if category in _WIDE_CATEGORIES and subcategory not in ("misc", "bells") else [name]
     return SoundClass(entry["CatID"], name, names, keywords, entry.get("Explanations", ""))

@@ -76,7 +76,7 @@ def _runs(holds: np.ndarray) -> Iterator[tuple[int, int, tuple[int, int]]]:
 
 def occurrences(stretches: Iterable[Stretch], vocabulary: Vocabulary, is_soft: bool) -> dict[str, float]:
     """Each sub-concept's length, weighted by confidence, as a share of all."""
-    weights = {}
+    weights: dict[str, float] = {}
     for concept, own in _by_concept(stretches).items():
         amounts = np.array([stretch.confidence * (stretch.offset - stretch.onset) for stretch in own])
         totals = amounts @ _memberships(own, vocabulary[concept], is_soft)

@@ -63,7 +63,9 @@ class Tree(NamedTuple):
         if len(kept) < 2:
             return [self._subconcept(self.concept, np.arange(len(labels)))]
         # Named by their members, so a name that a person gave can never pass to other sounds.
-        digests = (hashlib.sha256("".join(sorted(self.keys[leaf] for leaf in g)).encode()).hexdigest() for g in kept)
+        digests = (
+            hashlib.sha256("".join(sorted(self.keys[leaf] for leaf in g.tolist())).encode()).hexdigest() for g in kept
+        )
         return [self._subconcept(f"{self.concept}-{digest[:5]}", g) for digest, g in zip(digests, kept, strict=True)]
 
     def _subconcept(self, name: str, leaves: np.ndarray) -> Subconcept:

@@ -22,6 +22,7 @@ class Lexicon:
         self.vague = _noun_forms(kinds["vague"])
         self.sound_nouns = _noun_forms(kinds["noun"]) | self.cries | self.vague
         self.sound_verbs = set(all_forms(kinds["noun"] | kinds["cry"] | kinds["vague"] | kinds["verb"]))
+        self.triggers = self.general | self.perception | self.sound_nouns | self.sound_verbs | self.plain
         self._selecting = self.sound_nouns | _with_plurals(kinds["general"])
 
         classes = _read(bundled("phrases"))

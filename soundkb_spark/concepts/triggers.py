@@ -15,10 +15,11 @@ QUOTES = ("``", "''")
 
 def follow_triggers(parse: Parse, lexicon: Lexicon) -> Iterator[Candidate]:
     """Surer triggers go first, and a word is in one mention only, unless it is shared: "clatter of cups and plates"."""
+    triggers = [(token, word) for token, word in enumerate(parse.words) if word in lexicon.triggers]
     sentence = _Sentence(parse, lexicon)
     taken: set[int] = set()
     for kind in (sentence.after_general, sentence.after_perception, sentence.at_noun, sentence.at_verb):
-        for token, word in enumerate(parse.words):
+        for token, word in triggers:
             found = [phrase for phrase in kind(token) if phrase and taken.isdisjoint(phrase.tokens)]
             for phrase in dict.fromkeys(found):
                 span = Span(min(phrase.tokens), max(phrase.tokens) + 1)

@@ -13,7 +13,7 @@ from soundkb_spark.ontologies import SoundClass
 from soundkb_spark.relations.variety import PEOPLE, Gists, with_synonyms
 from soundkb_spark.settings import bundled
 
-CONFIDENT, LACKING = 0.8, 0.6
+CONFIDENT, LACKING = 0.85, 0.6
 # Meaning alone sends "roar of the sea" to the roar of lions, so a class must also account for the concept's words.
 MEANING_SHARE, MAKER_WEIGHT, KEYWORD_CREDIT = 0.55, 2, 0.8
 CANDIDATES, BATCH = 40, 5000

@@ -1,7 +1,7 @@
 """The training loop."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -23,7 +23,10 @@ def fit(
     """Train in place, yielding each epoch's mean loss. A pretrained `network.encoder` learns at its own rate."""
     weights = dict(network.named_parameters())
     pretrained = [weights.pop(name) for name in list(weights) if name.startswith("encoder.")]
-    groups = [{"params": list(weights.values()), "peak": HEAD_RATE}, {"params": pretrained, "peak": encoder_rate or 0}]
+    groups: list[dict[str, Any]] = [
+        {"params": list(weights.values()), "peak": HEAD_RATE},
+        {"params": pretrained, "peak": encoder_rate or 0},
+    ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True)
     # Without the instructions for it, bfloat16 is many times slower than float32.
     use_bfloat16 = bool(pretrained) and torch.cpu._is_avx512_bf16_supported()

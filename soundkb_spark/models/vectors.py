@@ -1,6 +1,7 @@
 """Word vectors: ours as plain arrays, and any file that gensim loads."""
 
 import re
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from os import cpu_count
@@ -71,7 +72,7 @@ def _lines(inputs: Sequence[str]) -> Iterator[str]:
     from soundkb_spark.settings import Limits
 
     for shard in list_shards(inputs):
-        for page in read_pages(Split(shard, 0, shard.size), Limits(), Tally()):
+        for page in read_pages(Split(shard, 0, sys.maxsize), Limits(), Tally()):
             text = extract_plain_text(decode_text(page)) if page.is_html else decode_text(page)
             words = re.findall(r"[^\W_]+", text.lower())
             for start in range(0, len(words), LINE_WORDS):

@@ -102,7 +102,7 @@ class _Census:
     def assign(self, row: Row) -> Row:
         parts = self._vocabulary[row["concept"]]
         if row["leaf"] is None:
-            name = parts[distances_to(parts, np.array([row["descriptor"]])).argmin()].name
+            name = parts[int(distances_to(parts, np.array([row["descriptor"]])).argmin())].name
         else:
             name = parts[self._of_leaves[row["concept"]][row["leaf"]]].name
             self._leaves[row["concept"], row["leaf"]] = {column: row[column] for column in ("file", "onset", "offset")}

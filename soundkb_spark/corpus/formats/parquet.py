@@ -57,7 +57,7 @@ def _row_groups(metadata: pq.FileMetaData, split: Split) -> Iterator[tuple[int, 
     for index in range(metadata.num_row_groups):
         group = metadata.row_group(index)
         # Not by the group's real offset: asking for a column's metadata aborts the process if that is corrupt.
-        position = split.shard.size * first_row // max(metadata.num_rows, first_row + 1)
+        position = (split.shard.size or 0) * first_row // max(metadata.num_rows, first_row + 1)
         if group.num_rows > 0 and split.start <= position < split.end:
             yield index, first_row
         first_row += group.num_rows

@@ -139,7 +139,7 @@ def _retried(attempt: Callable[[], Result]) -> Result:
 
 
 class _SameHost(HTTPRedirectHandler):
-    def redirect_request(self, request: Request, *details: Any) -> Request | None:  # type: ignore[override]
+    def redirect_request(self, request: Request, *details: Any) -> Request | None:
         old, new = urlsplit(request.full_url), urlsplit(details[-1])
         if new.hostname != old.hostname or new.scheme not in (old.scheme, "https"):
             raise ReadFailure(f"redirected to {new.scheme}://{new.hostname}, which you did not name; give that URL")

@@ -100,7 +100,8 @@ def _encode(examples: Sequence[tuple[str, bool]], features: list[str], vectors: 
     row_of = {word: row for row, word in enumerate(vectors.words)}
     by_length = defaultdict(list)
     for context, label in examples:
-        by_length[len(steps := steps_of(context))].append((steps, label))
+        steps = steps_of(context)
+        by_length[len(steps)].append((steps, label))
     encoded = []
     for length, group in by_length.items():
         widest = max(len(step) for steps, _ in group for step in steps)

@@ -6,7 +6,7 @@ RUN apt-get update \
 ENV PATH=/opt/venv/bin:$PATH PYSPARK_PYTHON=/opt/venv/bin/python SOUNDKB_JARS=/opt/jars
 
 WORKDIR /opt/soundkb
-COPY pyproject.toml constraints.txt README.md LICENSE ./
+COPY pyproject.toml constraints.txt README.md LICENSE CREDITS.md ./
 COPY soundkb_spark soundkb_spark
 # Build with --build-arg EXTRAS=[audio] for the audio job.
 ARG EXTRAS=

@@ -1,10 +1,27 @@
 """English word forms."""
 
 import re
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
 
-import lemminflect
+
+class _WithoutSpacy:
+    """Where spaCy is installed, lemminflect imports it, and torch with it: two seconds in every worker."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "spacy":
+            raise ImportError(name)
+
+    def __enter__(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *_: object) -> None:
+        sys.meta_path.remove(self)
+
+
+with _WithoutSpacy():
+    import lemminflect
 
 
 @lru_cache(maxsize=100_000)

@@ -35,20 +35,20 @@ class Layer(nn.Module):
         self.nearness = nn.Parameter(torch.zeros(heads, 2 * REACH + 1))
         self.head_size = self.query.out_features // heads
 
-    def forward(self, states: Tensor, distances: Tensor, padding: Tensor) -> Tensor:
+    def forward(self, states: Tensor, distances: Tensor, padding: Tensor | None) -> Tensor:
         states = self.attend(states, distances, padding)
         update = self.narrow(functional.gelu(self.widen(states)))
         return self.narrow_norm(states + functional.dropout(update, DROPOUT, self.training))
 
-    def attend(self, states: Tensor, distances: Tensor, padding: Tensor) -> Tensor:
+    def attend(self, states: Tensor, distances: Tensor, padding: Tensor | None) -> Tensor:
         query, key, value = (
             project(states).reshape(states.shape[0], -1, self.heads, self.head_size).transpose(1, 2)
             for project in (self.query, self.key, self.value)
         )
         with torch.autocast("cpu", enabled=False):  # small batched products are slower in bfloat16
             scores = query.float() @ key.float().transpose(2, 3) * self.head_size**-0.5
-            scores = scores + (GAIN * self.nearness)[:, distances] + padding
-            attended = scores.softmax(-1) @ value.float()
+            scores = scores + (GAIN * self.nearness @ distances).reshape(scores.shape[1:])
+            attended = (scores if padding is None else scores + padding).softmax(-1) @ value.float()
         return self.mix_norm(states + self.mix(attended.transpose(1, 2).flatten(2)))
 
     @torch.no_grad()
@@ -86,6 +86,7 @@ class Encoder(nn.Module):
         self.shapes = nn.Parameter(torch.zeros(len(SHAPES) + 1, self.width))
         segment = weights["embeddings.token_type_embeddings.weight"][0]
         self.positions = nn.Buffer(weights["embeddings.position_embeddings.weight"] + segment)
+        self.one_hot = nn.Buffer(torch.eye(2 * REACH + 1), persistent=False)
         self.norm = _norm(weights, "embeddings.LayerNorm")
         self.layers = nn.ModuleList(Layer(weights, f"encoder.layer.{layer}", heads) for layer in range(layers))
 
@@ -103,11 +104,13 @@ class Encoder(nn.Module):
             layer.prune(layer.attend(states, distances, padding)[ids > 0], units)
             states = layer(states, distances, padding)
 
-    def _inputs(self, ids: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def _inputs(self, ids: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:
         rows, places = self.rows[ids], torch.arange(ids.shape[1])
         states = self.table[rows].float() * self.scales[rows] + self.shapes[self.shape_of[ids]] + self.positions[places]
-        distances = (places[None] - places[:, None]).clamp(-REACH, REACH) + REACH
-        padding = (ids == 0)[:, None, None].float() * EXCLUDED
+        # One-hot, a column for each pair of pieces: a product is several times as fast as a look-up.
+        distances = self.one_hot[(places[None] - places[:, None]).clamp(-REACH, REACH).flatten() + REACH].T
+        # An exported graph is only ever given rows of one length.
+        padding = None if torch.onnx.is_in_onnx_export() else (ids == 0)[:, None, None].float() * EXCLUDED
         return functional.dropout(self.norm(states), DROPOUT, self.training), distances, padding
 
 

@@ -24,6 +24,8 @@ DEFAULTS = {
     "spark.jsl.settings.onnx.intraOpNumThreads": "1",
     "spark.sql.parquet.compression.codec": "zstd",
     "spark.ui.showConsoleProgress": "false",
+    # Otherwise RDDs and DataFrames get different environments, and so two sets of Python workers.
+    "spark.sql.execution.pyspark.udf.simplifiedTraceback.enabled": "false",
     # Spark already runs a task on every core.
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
@@ -33,6 +35,7 @@ DEFAULTS = {
 }
 # The heavy work is in Python and ONNX Runtime. On few cores, the JVM's optimising compiler costs more than it gains.
 FEW_CORES = 4
+FEW_CORES_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Xmn256m -XX:MetaspaceSize=256m"
 LOCAL_DEFAULTS = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.host": "127.0.0.1",
@@ -97,7 +100,7 @@ def _launch(given: dict[str, str]) -> JavaGateway:
     conf = SparkConf(loadDefaults=False).set("spark.driver.memory", f"{max(2, memory_gb // 3)}g")
     if given.get("spark.master", "local").startswith("local"):
         if (os.cpu_count() or 1) <= FEW_CORES:
-            conf.set("spark.driver.defaultJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseParallelGC")
+            conf.set("spark.driver.defaultJavaOptions", FEW_CORES_OPTIONS)
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     with log_path().open("ab") as log:
         return launch_gateway(conf.setAll(list(given.items())), {"stdout": log, "stderr": log})

@@ -14,7 +14,7 @@ from soundkb_spark.models.spelling import spell
 from soundkb_spark.syntax.trees import make_tree
 
 CANDIDATES = 4
-WIDTH = 1 + 3 * CANDIDATES  # the tag; then heads, their labels and their scores
+WIDTH = 2 + CANDIDATES  # see Network.guess; Spark NLP boxes every number, so they are few
 MAX_PIECES = 512
 NAMES_FILE = "names.json"
 
@@ -49,12 +49,12 @@ class NeuralParser:
     def read(self, batch: pa.RecordBatch) -> Iterator[Analysis]:
         for size, output in zip(batch["tokens"].value_lengths().to_pylist(), batch["output"], strict=True):
             guess = output.values.to_numpy().reshape(-1, WIDTH)
-            whole = guess[:, : 1 + 2 * CANDIDATES].astype(int)
-            tags = self._tags[whole[:, 0]].tolist()
-            heads, labels = whole[:, 1 : 1 + CANDIDATES].tolist(), self._labels[whole[:, 1 + CANDIDATES :]].tolist()
-            surest_first = guess[:, 2 + 2 * CANDIDATES].argsort(kind="stable").tolist()
+            tags = self._tags[guess[:, 0].astype(int)].tolist()
+            surest_first = guess[:, 1].argsort(kind="stable").tolist()
+            heads, labels = np.divmod(guess[:, 2:].astype(int), len(self._labels))
+            choices = map(zip, heads.tolist(), self._labels[labels].tolist())
             unseen = size - len(guess)  # past MAX_PIECES
-            yield tags + ["XX"] * unseen, *make_tree([*map(zip, heads, labels), *[()] * unseen], surest_first)
+            yield tags + ["XX"] * unseen, *make_tree([*choices, *[()] * unseen], surest_first)
 
 
 def spaced_tokens() -> list:

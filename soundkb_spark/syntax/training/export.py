@@ -24,7 +24,7 @@ class _Guesser(nn.Module):
 
 
 def export(network: Network, sample: Sequence[Parse], folder: Path) -> None:
-    batches = [batch.ids for batch in make_batches(sample, network)]
+    batches = [row[row > 0][None] for batch in make_batches(sample, network) for row in batch.ids]
     model = export_int8(_Guesser(network), batches, {"last_hidden_state": 2})
     for unused in ("attention_mask", "token_type_ids"):  # Spark NLP always passes them
         model.graph.input.append(onnx.helper.make_tensor_value_info(unused, onnx.TensorProto.INT64, ["rows", "pieces"]))

@@ -40,7 +40,7 @@ class Network(nn.Module):
         )
 
     def guess(self, ids: Tensor, candidates: int) -> Tensor:
-        """For each piece: its tag, then its likeliest heads (as word numbers), their labels and their scores."""
+        """For each piece: its tag, how near its second head comes to its first, and each head's word and label."""
         states = self.encoder(ids)
         # Padding lets a sentence of one word have as many candidates as any other.
         scores = functional.pad(self._arc_scores(states, ids), (0, candidates), value=2 * EXCLUDED)
@@ -49,7 +49,8 @@ class Network(nn.Module):
         numbers = self._word_numbers(ids).gather(1, heads.flatten(1)).reshape(heads.shape)
         labels = self._label_scores(states, heads).argmax(-1)
         tags = self.tagger(states).argmax(-1, keepdim=True)
-        return torch.cat([tags.float(), numbers.float(), labels.float(), scores - scores[..., :1]], -1)
+        arcs = numbers * len(self.labels) + labels
+        return torch.cat([tags.float(), scores[..., 1:2] - scores[..., :1], arcs.float()], -1)
 
     def _word_numbers(self, ids: Tensor) -> Tensor:
         return self.word_starts[ids].long().cumsum(1)

@@ -77,7 +77,7 @@ class ConceptSettings:
     triggers: WordList = field(default_factory=lambda: bundled("triggers"))
     classifier: Literal["encoder", "awv", "cwv"] = "encoder"
     model: ModelPath = ModelPath("")
-    lone_score: float = 0.9
+    lone_score: float = 0.97
     min_mentions: int = 1
 
 

@@ -140,7 +140,7 @@ def _seconds(row: SheetRow, cell: str, default: float) -> float:
     """Also with a decimal comma, or as 1:02.5."""
     if not cell:
         return default
-    if not re.fullmatch(r"(\d{1,4}:){0,2}(\d{1,9}[.,]?\d*|[.,]\d+)([eE]-\d+)?", cell):
+    if not re.fullmatch(r"(\d{1,4}:){0,2}(\d{1,9}[.,]?\d*|[.,]\d+)([eE](-\d+|\+?0*\d))?", cell):
         raise UsageError(f"{row.place}: {cell!r} is not a time in seconds")
     return sum(float(part) * 60**place for place, part in enumerate(reversed(cell.replace(",", ".").split(":"))))
 

@@ -92,6 +92,9 @@ def discover(args: argparse.Namespace) -> int:
     with _open(args, create=True, encoder=encoder) as run:
         run_discover(run, segments, files, sounds)
         _show_subconcepts(run)
+        found = run.kb.load_arrow("subconcepts")["concept"].to_pylist()
+        if lost := sorted({segment.concept for segment in segments}.difference(found)):
+            print(f"Left out, for want of an audible segment: {', '.join(lost)}", file=sys.stderr)
         labelled = {segment.file for segment in segments}
         return _report([row for row in run.kb.load_arrow("recordings").to_pylist() if row["file"] in labelled])
 

@@ -1,6 +1,7 @@
 """The `soundkb` command. Each command imports what it needs when it runs, so --help and queries start at once."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -43,6 +44,8 @@ def make_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = make_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # results hold any text, whatever the locale
     try:
         status = args.run(args) or 0
         sys.stdout.flush()

@@ -3,14 +3,13 @@
 import difflib
 import os
 import shlex
-import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from soundkb_spark.concepts.keys import concept_key
 from soundkb_spark.errors import SoundKBError, UsageError
-from soundkb_spark.relations.scene_list import read_scenes
+from soundkb_spark.relations.scene_list import read_scenes, spellings
 from soundkb_spark.store.reader import Reader, literal
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ class KnowledgeBase:
         return read_scenes([*stage["settings"]["scenes"], *stage["settings"]["more_scenes"]])
 
     def scene_rows(self, name: str, top: int) -> list[Row]:
-        facts = self._facts("found_in", f"object = {literal(self._find_scene(name))}", top)
+        facts = self._facts("found_in", f"object = {literal(self.find_scene(name))}", top)
         return [{"rank": fact["rank"], "sound": fact["concept"]} | _details(fact) for fact in facts]
 
     def sound_rows(self, phrase: str, top: int) -> list[Row]:
@@ -84,7 +83,8 @@ class KnowledgeBase:
         rows += [{"relation": "form", "name": form} | blank for row in known for form in row["forms"][:top]]
         return rows + [{"relation": "similar", "name": None} | blank | row for row in self._similar(key, name, top)]
 
-    def _find_scene(self, name: str) -> str:
+    def find_scene(self, name: str) -> str:
+        """The run's name for a scene."""
         by_key = {_scene_key(other): scene for scene, others in self.scenes.items() for other in others}
         by_key |= {_scene_key(scene): scene for scene in self.scenes}
         typed = " ".join(name.lower().split())
@@ -139,9 +139,8 @@ def _details(fact: Row) -> Row:
 
 
 def _scene_key(name: str) -> str:
-    """Without accents, and with the one spelling that differs in many scenes' names: harbour, harbor."""
-    plain = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
-    return concept_key(plain).replace("bour", "bor")
+    """The same for any of its spellings."""
+    return min(map(concept_key, spellings(name.lower())[1:]))
 
 
 def _did_you_mean(names: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """The list of scenes, as people type it."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from soundkb_spark.errors import UsageError
@@ -8,6 +9,8 @@ from soundkb_spark.errors import UsageError
 MAX_SCENES = 10_000
 MAX_WORDS = 8
 _HEADER = re.compile(r"\W*(my |acoustic |list of )?(scenes?|environments?|names?)( list| names?)?\W*")
+_ENDINGS = re.compile(r"(?<=[hr][bl])ou?r(?=s?\b|hood)|(?:(?<=thea)|(?<=cen))t(?:re|er)(?=s?\b)")
+_ACROSS_THE_ATLANTIC = {"our": "or", "or": "our", "tre": "ter", "ter": "tre"}
 
 
 def read_scenes(lines: Sequence[str]) -> dict[str, list[str]]:
@@ -28,6 +31,12 @@ def read_scenes(lines: Sequence[str]) -> dict[str, list[str]]:
     if not 0 < len(scenes) <= MAX_SCENES:
         raise UsageError(f"The scene list has {len(scenes):,} scenes; it must have 1 to {MAX_SCENES:,}")
     return scenes
+
+
+def spellings(name: str) -> tuple[str, str, str]:
+    """The name as typed; without accents; and British for American or the reverse: harbour, theater."""
+    plain = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
+    return unicodedata.normalize("NFC", name), plain, _ENDINGS.sub(lambda end: _ACROSS_THE_ATLANTIC[end[0]], plain)
 
 
 def words_in(name: str) -> tuple[str, ...]:

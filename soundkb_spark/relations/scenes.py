@@ -1,16 +1,15 @@
 """Where a sentence names a scene."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 
-from soundkb_spark.relations.scene_list import read_scenes, words_in
+from soundkb_spark.relations.scene_list import read_scenes, spellings, words_in
 from soundkb_spark.settings import RelationSettings
 from soundkb_spark.syntax.parse import Span
 from soundkb_spark.words import plurals, singular
 
 
 class Scenes:
-    """Every way to write each scene: singular or plural, with or without accents and hyphens."""
+    """Every way to write each scene: singular or plural, British or American, with or without accents and hyphens."""
 
     def __init__(self, settings: RelationSettings) -> None:
         listed = read_scenes([*settings.scenes, *settings.more_scenes])
@@ -52,9 +51,8 @@ class Scenes:
 
 def _forms(name: str, to_singular: bool) -> set[tuple[str, ...]]:
     """An other name that is typed in the plural stays so: "woods" is a forest and "wood" is not."""
-    plain = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
     forms = set()
-    for *rest, last in (words_in(unicodedata.normalize("NFC", name)), words_in(plain)):
+    for *rest, last in map(words_in, spellings(name)):
         lemma = singular(last)
         numbers = (lemma, *plurals(lemma)) if to_singular or lemma == last else ()
         forms |= {(*rest, word) for word in (last, *numbers)}

@@ -30,6 +30,13 @@ def test_hyphens_and_accents_do_not_matter():
     assert found("dining room\nCafé", "the dining - room of a cafe") == [("dining room", (1, 4)), ("café", (6, 7))]
 
 
+def test_british_and_american_spellings_match_each_other():
+    assert found("harbour\nmovie theater", "harbors and a movie theatre") == [
+        ("harbour", (0, 1)),
+        ("movie theater", (3, 5)),
+    ]
+
+
 def test_bullets_numbers_and_spreadsheet_commas_are_not_part_of_a_name():
     scenes = Scenes(RelationSettings(scenes=word_list('- Beach:shore;coast,\r\n\r\n2. farm,,\n,,\n"bar: pub, inn"')))
     assert scenes.other_names == {"beach": ["shore", "coast"], "farm": [], "bar": ["pub", "inn"]}

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from soundkb_spark.errors import SoundKBError, UsageError
-from soundkb_spark.store.tables import SCHEMAS
 from soundkb_spark.store.writer import open_for_writing
 
 
@@ -28,7 +27,7 @@ def test_a_second_writer_is_turned_away(tmp_path):
 def test_after_publishing_a_folder_holds_exactly_the_manifests_files(tmp_path):
     with open_for_writing(str(tmp_path), create=True) as kb:
         for _ in range(2):
-            kb.publish("scan", {}, {"shards": kb.save_arrow(SCHEMAS["shards"].empty_table())})
+            kb.publish("scan", {}, {"shards": kb.save_rows([], "shards")})
     table = json.loads((tmp_path / "manifest.json").read_text())["tables"]["shards"]
     assert [file.name for file in (tmp_path / "shards").iterdir()] == table["files"]
     assert (len(table["files"]), table["rows"]) == (1, 0)

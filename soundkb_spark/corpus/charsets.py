@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from w3lib.encoding import html_to_unicode, http_content_type_encoding, to_unicode
+from w3lib.encoding import html_encoding, html_to_unicode, http_content_type_encoding, to_unicode
 
 from soundkb_spark.corpus.page import Page
 
@@ -21,5 +21,5 @@ def searchable_bytes(page: Page) -> tuple[bytes, Callable[[bytes], str]]:
     if isinstance(body, str) or body.startswith(_UTF_16_MARKS) or declared.startswith("utf-16"):
         return decode_text(page).encode(errors="replace"), lambda piece: to_unicode(piece, "utf-8")
     # Finding the charset takes a pass over the page, which pieces in plain ASCII don't need.
-    charset = cache(lambda: html_to_unicode(page.content_type, body)[0])
+    charset = cache(lambda: html_encoding(page.content_type, body))
     return body, lambda piece: piece.decode() if piece.isascii() else to_unicode(piece, charset())

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 
 import hyperscan
 
-Match = tuple[int, int]  # a pattern's index, and the offset at which it ends
-
 _NON_ASCII_SEPARATOR = re.compile(r"[^\w\x00-\x7f]")
 _ASCII_SEPARATORS_TO_SPACES = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 # In any charset, as an entity, or as the "?" that stands for them in `Scanner.word_ends`.
@@ -31,9 +29,9 @@ class Cues:
         for words in phrases:
             if len(words) > 1:
                 self._phrases_by_start[words[0]].append(b" %s " % b" ".join(words))
-        # Markup or a line break may come between a phrase's words, so its longest word stands for it.
-        anchors = {max(words, key=len) for words in phrases if self._words.isdisjoint(words)} | self._words
-        self.patterns = [_pattern(anchor.decode()) for anchor in sorted(anchors)]
+        self.patterns = sorted(
+            {*map(_pattern, self._words), *(_anchor(words) for words in phrases if self._words.isdisjoint(words))}
+        )
 
     def are_in(self, words: list[bytes]) -> bool:
         """Whether a sentence, as `words_of` gives it, holds a cue."""
@@ -44,7 +42,15 @@ class Cues:
         return any(phrase in spaced for start in starts for phrase in self._phrases_by_start[start])
 
 
-def _pattern(word: str) -> str:
+def _anchor(words: list[bytes]) -> str:
+    """A phrase's longest word stands for it, if the next word follows, or markup that may hide it."""
+    longest = max(range(len(words)), key=lambda number: len(words[number]))
+    following = "".join(rf"[^a-z0-9<>&]*(?:{_pattern(word)}|[<&])" for word in words[longest + 1 : longest + 2])
+    return _pattern(words[longest]) + following
+
+
+def _pattern(encoded: bytes) -> str:
+    word = encoded.decode()
     left, right = (r"\b" if letter.isascii() else "" for letter in (word[0], word[-1]))
     return left + _NON_ASCII_LETTERS.join(re.split(r"[^\x00-\x7f]+", word)) + right
 
@@ -54,18 +60,15 @@ class Scanner:
 
     def __init__(self, patterns: Sequence[str]) -> None:
         self._database = hyperscan.Database()
-        self._database.compile(
-            [pattern.encode() for pattern in patterns], ids=list(range(len(patterns))), flags=hyperscan.HS_FLAG_CASELESS
-        )
+        self._database.compile([pattern.encode() for pattern in patterns], flags=hyperscan.HS_FLAG_CASELESS)
 
-    def scan(self, data: bytes) -> list[Match]:
-        """Every match, in the order of their ends."""
-        matches: list[Match] = []
-        self._database.scan(data, lambda index, _start, end, _flags, _context: matches.append((index, end)))
-        return matches
+    def scan(self, data: bytes) -> list[int]:
+        """The offset of each match's last byte, in rising order."""
+        offsets: list[int] = []
+        self._database.scan(data, lambda _id, _start, end, _flags, _context: offsets.append(end - 1))
+        return offsets
 
     def word_ends(self, text: str) -> list[int]:
-        """The offsets in a text at which a pattern ends."""
+        """The same for a text, in characters."""
         # One byte a character keeps the offsets true. An underscore marks italics, and is no part of a word.
-        data = text.encode("ascii", "replace").replace(b"_", b" ")
-        return [end for _, end in self.scan(data)]
+        return self.scan(text.encode("ascii", "replace").replace(b"_", b" "))

@@ -39,8 +39,7 @@ class SentenceFinder:
     def _find_in_html(self, page: Page, tally: Tally) -> list[str]:
         html, decode = charsets.searchable_bytes(page)
         markup = visible_markup(html)
-        hits = [end for _, end in self._scanner.scan(markup)]
-        text = "\n".join(blocks_around(markup, hits, decode))
+        text = "\n".join(blocks_around(markup, self._scanner.scan(markup), decode))
         return self._select(text, None, lambda: sample_text(markup, decode), tally) if text else []
 
     def _select(self, text: str, width: int | None, sample_page: Callable[[], str], tally: Tally) -> list[str]:
@@ -59,7 +58,8 @@ class SentenceFinder:
 
 def _keep_english(verdicts: dict[str, bool | None], sample_page: Callable[[], str], tally: Tally) -> list[str]:
     """The sentences that are plainly English, and the doubtful ones too unless their page is foreign."""
-    if all(verdicts.values()):
+    votes = list(verdicts.values())
+    if False not in votes and 2 * votes.count(True) >= len(votes):
         return list(verdicts)
     foreign_page = is_foreign(sample_page())
     kept = [sentence for sentence, verdict in verdicts.items() if verdict or (verdict is None and not foreign_page)]

@@ -34,7 +34,7 @@ def blocks_around(markup: bytes, hits: list[int], decode: Decoder) -> Iterator[s
     done = 0  # no search goes back beyond this, which keeps the time linear
     floor = 0
     for hit in hits:
-        if hit <= done:
+        if hit < done:
             continue
         if tag_end := _end_of_enclosing_tag(markup, done, hit):
             done = tag_end
@@ -73,7 +73,7 @@ def _end_of_enclosing_tag(markup: bytes, floor: int, offset: int) -> int | None:
 def _end_of_last_tag(markup: bytes, floor: int, before: int, beyond: int) -> int | None:
     start = markup.rfind(b"<", floor, before)
     tag = _TAG.match(markup, start) if start >= 0 else None
-    return tag.end() if tag and tag.end() >= beyond else None
+    return tag.end() if tag and tag.end() > beyond else None
 
 
 def _text(markup: bytes, decode: Decoder) -> str:

@@ -94,7 +94,7 @@ def sentences_around(text: str, hits: Iterable[int], width: int | None = None) -
     last_boundary, next_boundary = _boundaries(width)
     done = 0
     for hit in hits:
-        if hit > done:
+        if hit >= done:
             before = last_boundary.match(text, done, hit)
             after = next_boundary.search(text, hit)
             start = before.end() if before else done

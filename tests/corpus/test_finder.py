@@ -22,6 +22,11 @@ def find(body, is_html=True, content_type=None, tally=None):
     ("html", "sentences"),
     [
         ("<p>It was late. We <b>heard</b> the owl. It left.</p>", ["We heard the owl."]),
+        ("<p>Then came the click&nbsp;of a latch.<p>Click here.", ["Then came the click of a latch."]),
+        (
+            "<p>Then the <i>click</i> of a latch.<p>And the click\n  of a gate.",
+            ["Then the click of a latch.", "And the click of a gate."],
+        ),
         ("<li>the sound of<li>the shop", ["the sound of"]),
         ("<p>Mr. Lee heard the\nrain &amp; the wind.</p>", ["Mr. Lee heard the rain & the wind."]),
         ("<script>a = 'we heard the <p>sound</p>'</script><!-- we heard it --><a title='we heard > it'>Go</a>", []),

@@ -43,6 +43,11 @@ def kept(ours: set[str], theirs: set[str]) -> str:
     return f"keeps {len(ours & theirs) / len(theirs):.1%} of its sentences"
 
 
+def same_cues(ours: set[str], theirs: list[str]) -> str:
+    """Two splitters cut some sentences differently, so the cue words are counted instead."""
+    return f"keeps {sum(map(peers.cues_in, ours)) / sum(map(peers.cues_in, set(theirs))):.1%} of its cue words"
+
+
 def html(name: str, shards: list[Path], copies: int, scratch: Path, rounds: int = 1) -> tuple[float, list[str]]:
     rate, ours = our_rate(shards, copies, scratch)
     theirs, pages = max(peer_rate(peers.resiliparse, shards * rounds) for _ in range(2))
@@ -85,14 +90,14 @@ def main(scratch: Path) -> None:
     wet = write_warc(scratch / "web.wet.gz", "conversion", [text.encode() for text in texts])
     rate, ours = our_rate([wet], 20, scratch)
     theirs, (found,) = peer_rate(peers.wet_sentences, [wet], lambda file: len(gzip.decompress(file.read_bytes())))
-    compare("scan, WET", "FastWARC + BlingFire + re", rate, theirs, "MB/s", kept(ours, set(found)))
+    compare("scan, WET", "FastWARC + BlingFire + re", rate, theirs, "MB/s", same_cues(ours, found))
 
     books = scratch / "books.jsonl"
     with zstandard.open(DATA / "books/books.jsonl.zst") as file:
         books.write_bytes(b"".join(file.read().splitlines(keepends=True)[::4]))
     rate, ours = our_rate([books], 16, scratch)
     theirs, (found,) = peer_rate(peers.json_sentences, [books], lambda file: file.stat().st_size)
-    compare("scan, JSON Lines", "json + BlingFire + re", rate, theirs, "MB/s", kept(ours, set(found)))
+    compare("scan, JSON Lines", "json + BlingFire + re", rate, theirs, "MB/s", same_cues(ours, found))
 
 
 if __name__ == "__main__":

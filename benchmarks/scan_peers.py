@@ -18,7 +18,8 @@ from warcio import archiveiterator
 from soundkb_spark.settings import bundled
 from soundkb_spark.words import all_forms
 
-CUES = re.compile(rf"\b(?:{'|'.join(all_forms(bundled('cues')))})\b", re.IGNORECASE)
+# A set and one short pattern: an alternation of all the forms is far slower.
+WORDS, WORD = frozenset(all_forms(bundled("cues"))), re.compile(r"[a-z]+(?: of\b)?")
 
 
 def resiliparse(shard: Path) -> list[str]:
@@ -58,6 +59,10 @@ def json_sentences(shard: Path) -> list[str]:
         return [sentence for line in file for sentence in _wanted(json.loads(line)["text"].replace("\r", ""), "\n\n")]
 
 
+def cues_in(sentence: str) -> int:
+    return sum(word in WORDS or word.removesuffix(" of") in WORDS for word in WORD.findall(sentence.lower()))
+
+
 def _wanted(text: str, block_end: str):
     for block in filter(str.strip, text.split(block_end)):
-        yield from filter(CUES.search, blingfire.text_to_sentences(" ".join(block.split())).split("\n"))
+        yield from filter(cues_in, blingfire.text_to_sentences(" ".join(block.split())).split("\n"))

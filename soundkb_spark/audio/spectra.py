@@ -11,15 +11,19 @@ from soundkb_spark.audio.decoding import RATE
 WINDOW, HOP = 512, 160  # 32 ms every 10 ms
 BANDS, COEFFICIENTS = 128, 20
 RANGE_DB = 80
-# So many rows of distances to 4,096 codewords stay in the processor's cache.
-_ROWS = 48
+_CACHED_FRAMES = 128  # so many spectra stay in the processor's cache
+# Frames of like loudness are searched together, a little farther than the last ones needed.
+_ROWS, _SLACK = 64, 1.2
 
 
 def mel_power(samples: np.ndarray, window: int = WINDOW, bands: int = BANDS, pad: str = "constant") -> np.ndarray:
     """A row for each frame. Frames are centred on multiples of HOP."""
     frames = sliding_window_view(np.pad(samples, window // 2, pad), window)[::HOP]  # type: ignore[call-overload]
-    spectrum = fft.rfft(frames * _hann(window), overwrite_x=True)
-    return (np.square(spectrum.real) + np.square(spectrum.imag)) @ _mel_filters(window, bands)
+    power = np.empty((len(frames), bands), np.float32)
+    for at in range(0, len(frames), _CACHED_FRAMES):
+        magnitudes = np.abs(fft.rfft(frames[at : at + _CACHED_FRAMES] * _hann(window), overwrite_x=True))
+        power[at : at + _CACHED_FRAMES] = np.square(magnitudes, out=magnitudes) @ _mel_filters(window, bands)
+    return power
 
 
 def decibels(power: np.ndarray) -> np.ndarray:
@@ -32,20 +36,35 @@ def mfcc(samples: np.ndarray) -> np.ndarray:
 
 
 class Codebook:
+    """Finds the nearest centre exactly, among the few whose loudness (the first MFCC) is near enough."""
+
     def __init__(self, centres: np.ndarray) -> None:
-        # The nearest centre c has the highest x·c − |c|²/2: one product, if x gains a column of ones.
         self._mean = centres.mean(0)
-        centred = centres - self._mean
+        self._order = centres[:, 0].argsort(kind="stable")
+        centred = centres[self._order] - self._mean
+        self._loudness = centred[:, 0].copy()
+        # The nearest centre c has the highest x·c − |c|²/2: one product, if x gains a column of ones.
         self._table = np.vstack([centred.T, -np.square(centred).sum(1) / 2]).astype(np.float32)
 
     def words(self, frames: np.ndarray) -> np.ndarray:
+        order = frames[:, 0].argsort()
         rows = np.ones((len(frames), len(self._table)), np.float32)
-        rows[:, :-1] = frames - self._mean
-        # Digital silence repeats one frame, often for most of a clip.
-        changes = np.r_[True, (rows[1:] != rows[:-1]).any(1)]
-        rows = rows[changes]
-        words = np.concatenate([(rows[at : at + _ROWS] @ self._table).argmax(1) for at in range(0, len(rows), _ROWS)])
-        return words[changes.cumsum() - 1]
+        rows[:, :-1] = frames[order] - self._mean
+        lengths = np.square(rows[:, :-1]).sum(1)
+        words, reach = np.empty(len(frames), int), 0.0
+        for start in range(0, len(rows), _ROWS):
+            part = slice(start, start + _ROWS)
+            words[order[part]], reach = self._nearest(rows[part], lengths[part], reach)
+        return self._order[words]
+
+    def _nearest(self, rows: np.ndarray, lengths: np.ndarray, reach: float) -> tuple[np.ndarray, float]:
+        """Also the farthest that a row lies from its centre. If that is beyond `reach`, a nearer one may be too."""
+        low, high = self._loudness.searchsorted([rows[0, 0] - reach, rows[-1, 0] + reach])
+        low = max(low - 1, 0)
+        scores = rows @ self._table[:, low : high + 1]
+        best = scores.argmax(1)
+        farthest = 1 + float((lengths - 2 * scores[np.arange(len(rows)), best]).max().clip(0)) ** 0.5
+        return self._nearest(rows, lengths, farthest) if farthest > reach else (best + low, _SLACK * farthest)
 
 
 @cache

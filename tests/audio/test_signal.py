@@ -59,6 +59,15 @@ def test_mfccs_and_codewords_equal_librosas_and_scikit_learns():
     assert Codebook(k_means.cluster_centers_).words(mfcc(SIREN)).tolist() == k_means.predict(theirs).tolist()
 
 
+@given(st.integers(0, 2**32 - 1), st.integers(1, 200), st.integers(1, 200), st.sampled_from([0.1, 1, 100]))
+def test_a_frames_codeword_is_its_nearest_centre(seed, centre_count, frame_count, loudness):
+    random, scale = np.random.default_rng(seed), [loudness, 5, 5]
+    centres, frames = (random.normal(0, scale, (count, 3)).astype(np.float32) for count in (centre_count, frame_count))
+    distances = np.square(frames[:, None] - centres).sum(2)
+    found = distances[np.arange(frame_count), Codebook(centres).words(frames)]
+    assert np.allclose(found, distances.min(1), atol=0.05)
+
+
 def test_our_whisper_layers_equal_those_of_transformers(monkeypatch):
     import torch
     from transformers import WhisperFeatureExtractor, WhisperModel

@@ -106,7 +106,8 @@ class Phrases:
 
     def is_common(self, token: int) -> bool:
         """Whether a token is a common noun or a gerund, and names something."""
-        is_noun = self.tags[token] in ("NN", "NNS", "VBG")
+        # Names are seldom plural, so a capital that opens the sentence is only that: "Bells rang".
+        is_noun = self.tags[token] in ("NN", "NNS", "VBG") or (token == 0 and self.tags[token] == "NNPS")
         return is_noun and self._is_plain_word(token) and self.words[token] not in self.lexicon.nameless
 
     def _is_plain_word(self, token: int) -> bool:

@@ -21,6 +21,8 @@ from soundkb_spark.words import any_of
 
 CANDIDATES = pa.schema([*SCHEMAS["mentions"], ("key", TEXT), ("name", TEXT), ("tags", TEXT)])
 MAX_FORMS = 20
+# In so few mentions, every phrase is rare. The more there are, the more it counts against one to be seen only once.
+SMALL_CORPUS = 1000
 
 
 def trigger_pattern(settings: ConceptSettings) -> str:
@@ -49,11 +51,13 @@ def find_candidates(parses: DataFrame, settings: ConceptSettings) -> DataFrame:
 def name_concepts(candidates: DataFrame, settings: ConceptSettings, classifier: ShippedClassifier) -> DataFrame:
     """One row a key, scored, and named by its commonest form."""
 
+    lone_score = max(0.5, min(settings.lone_score, 1 - SMALL_CORPUS / 2 / max(candidates.count(), 1)))
+
     def score(rows: list[Row]) -> Iterator[Row]:
         scores = classifier.load().score([row["concept"] for row in rows])
         for row, score in zip(rows, scores, strict=True):
             may_be_garbled = row["mentions"] == 1 and " " in row["concept"]
-            yield row | {"score": score, "is_sound": score >= (settings.lone_score if may_be_garbled else 0.5)}
+            yield row | {"score": score, "is_sound": score >= (lone_score if may_be_garbled else 0.5)}
 
     # As a label, "voices" reads better than "voice".
     weight = F.when(F.col("name").rlike("^[a-z]+s$"), 4).otherwise(1)

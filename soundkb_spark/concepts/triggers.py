@@ -80,7 +80,7 @@ class _Sentence(Phrases):
     def at_verb(self, token: int) -> Iterator[Phrase | None]:
         """As in "the gulls screamed", "barking dogs". Not `"Stop!" cried the boy`, or "the woods rang with song"."""
         parse = self.parse
-        if self.words[token] not in self.lexicon.sound_verbs or not self.tags[token].startswith("VB"):
+        if self.words[token] not in self.lexicon.sound_verbs or not self._is_verb(token):
             return
         head, label = parse.heads[token] - 1, parse.labels[token]
         if label in ("amod", "compound"):
@@ -169,6 +169,11 @@ class _Sentence(Phrases):
         if label == "acl" and self.tags[verb] == "VBG" and self._is_bare_verb(verb):
             return head
         return next(iter(self.parse.children(head, "nsubj")), None) if label == "conj" else None
+
+    def _is_verb(self, token: int) -> bool:
+        """The tagger takes a rare verb for an adjective or a name, but the parser still finds its subject."""
+        labels = {self.parse.labels[child] for child in self.parse.children(token)}
+        return self.tags[token].startswith("VB") or ("nsubj" in labels and labels.isdisjoint(("cop", "det", "case")))
 
     def _is_mistagged_verb(self, token: int) -> bool:
         word, before = self.words[token], self.tags[token - 1]

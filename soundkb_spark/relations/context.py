@@ -8,12 +8,18 @@ from itertools import pairwise
 
 from soundkb_spark.relations.paths import Graph
 from soundkb_spark.syntax.parse import Parse, Span
+from soundkb_spark.words import verb_lemma
 
 FUNCTION_LABELS = ("det", "case", "mark", "aux", "aux:pass", "cop", "advmod", "cc", "compound:prt", "expl")
 NEGATIONS = {"no", "not", "n't", "never", "neither", "nor", "without", "nothing", "none"}
 LIKENESS = {"like", "unlike", "than", "as", "if", "though", "instead"}
 LIKENING = {"resemble", "resembled", "resembles", "resembling", "imitate", "imitated", "imitating", "reminded"}
-_DENIAL_BEFORE = re.compile(r"\b(no longer|no more|resembl\w+|like (the|an?|some)|as of)( \w+){0,5}$")
+# Negated, these say that the sound is there: "never stops", "nothing beats", "I shall not forget".
+_LASTING = {"stop", "cease", "end", "fade", "beat", "compare", "forget", "escape", "avoid", "ignore", "stand", "tire"}
+_DENIAL_BEFORE = re.compile(
+    r"\b(no longer|no more|resembl\w+|like (the|an?|some)|as of|free (of|from)|absence of)( \w+){0,5}$"
+)
+_AFFIRMED_BEFORE = re.compile(r"\b(nothing (quite )?(like|better than|beats)|other than|never without)( \w+){0,5}$")
 GOVERNORS = 3
 NEIGHBOURS = 4
 
@@ -27,6 +33,8 @@ def is_denied(parse: Parse, mention: Span) -> bool:
     """Whether the sound is negated ("no sound of traffic") or only a likeness ("like the roar of a train")."""
     words = parse.words
     before = " ".join(words[max(0, mention.start - 2 * NEIGHBOURS) : mention.start])
+    if _AFFIRMED_BEFORE.search(before):
+        return False
     if _DENIAL_BEFORE.search(before):  # the parser often hangs these elsewhere
         return True
     for node in _upwards(parse, anchor(parse, mention)):
@@ -38,7 +46,7 @@ def is_denied(parse: Parse, mention: Span) -> bool:
         if "but" in markers or "save" in markers or "except" in markers:  # "no sound but the rain"
             return False
         if NEGATIONS.intersection(markers) and "only" not in markers:
-            return True
+            return not (is_verb and verb_lemma(words[node]) in _LASTING)
         if words[node] in LIKENING or LIKENESS.intersection(markers) - ({"as", "though"} if is_verb else set()):
             return True
         own = [words[child] for child in parse.children(node, "case", "cc")]

@@ -45,6 +45,8 @@ def every_pair(graph: Graph, mentions: Sequence[Mention], scenes: Scenes) -> Ite
 def found_in(graph: Graph, mentions: Sequence[Mention], scenes: Scenes) -> Iterator[Row]:
     """Pairs with their context, for the LSTM to score. A sound may hold its scene: "church bells"."""
     for scene, place in scenes.find(graph.parse.words):
+        if graph.parse.tags[place.start] in ("VB", "VBP", "VBZ") and place.end - place.start == 1:  # "we train dogs"
+            continue
         for mention in mentions:
             top = anchor(graph.parse, mention.span)
             if 1 < len(graph.route(place, Span(top, top + 1))) <= MAX_EDGES + 1:

@@ -19,6 +19,9 @@ HEARD = [
     "We heard the roar of the surf on the shore.",
     "The sound of waves was heard on the beach.",
     "We could hear cars honking in the street.",
+    "Nothing beats the sound of seagulls screaming in the harbor.",
+    "In the workshop, the clatter of pots never stops.",
+    "Back at the salon, fans whirred.",
     "The sound of laughter and music came from the tavern.",
 ]
 UNHEARD = [
@@ -26,9 +29,11 @@ UNHEARD = [
     "The wind in the chimney was like the roar of a train.",
     "The ringing of a telephone broke my train of thought.",
     "A party of travellers heard the howling of wolves.",
+    "We train dogs to ignore the sound of fireworks.",
+    "The garden was free from the noise of buses.",
     "He had left the office years before he heard the sound of gunfire.",
 ]
-SCENES = "Skate Park\nlaundromats\nbeach: shore\nstreet\nbar: tavern\ngarden\ntrain\nparty\noffice\n"
+SCENES = "Skate Park\nlaundromats\nbeach: shore\nstreet\nbar: tavern\ngarden\ntrain\nparty\noffice\nharbour\nworkshop\n"
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +52,12 @@ def facts(kb, relation):
 
 
 def test_a_sound_counts_only_where_it_is_heard(kb):
-    assert {scene for _, scene in facts(kb, "found_in")} == {"skate park", "laundromats", "beach", "street", "bar"}
+    heard_in = {"skate park", "laundromats", "beach", "street", "bar", "harbour", "workshop"}
+    assert {scene for _, scene in facts(kb, "found_in")} == heard_in
+
+
+def test_a_small_corpus_keeps_what_it_sees_once_even_with_a_mistagged_verb(kb):
+    assert {"clatter of pots", "fans whirring"} <= {row["concept"] for row in rows(kb, "concepts") if row["is_sound"]}
 
 
 def test_near_synonyms_take_one_place(kb):

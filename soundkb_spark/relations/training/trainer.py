@@ -19,7 +19,7 @@ from soundkb_spark.relations.lstm import steps_of
 
 WIDTH = 48
 BATCH = 64
-MEMBERS = {"paper": 1, "context": 3}
+MEMBERS = {"paper": 1, "context": 5}
 EPOCHS = {"paper": 30, "context": 7}
 MIN_SEEN = 4000  # examples, so that a user's few labels are learned too
 MIN_COUNT = 3

@@ -80,10 +80,14 @@ class _Sentence(Phrases):
     def at_verb(self, token: int) -> Iterator[Phrase | None]:
         """As in "the gulls screamed", "barking dogs". Not `"Stop!" cried the boy`, or "the woods rang with song"."""
         parse = self.parse
-        if self.words[token] not in self.lexicon.sound_verbs or not self._is_verb(token):
+        if self.words[token] not in self.lexicon.sound_verbs:
             return
         head, label = parse.heads[token] - 1, parse.labels[token]
-        if label in ("amod", "compound"):
+        if self._opens_misread_pair(token) or self._opens_misread_pair(token - 3):
+            yield self.clause(token - 1, token)
+        elif not self._is_verb(token):
+            return
+        elif label in ("amod", "compound"):
             yield self.noun(head) if self.tags[token] == "VBG" else None
         elif (subject := self._subject(token)) is not None and self.is_common(subject):
             speaks = any(self.tags[child] in QUOTES for child in parse.children(token)) or subject > token
@@ -169,6 +173,17 @@ class _Sentence(Phrases):
         if label == "acl" and self.tags[verb] == "VBG" and self._is_bare_verb(verb):
             return head
         return next(iter(self.parse.children(head, "nsubj")), None) if label == "conj" else None
+
+    def _opens_misread_pair(self, first: int) -> bool:
+        """In "glasses clinked and music thumped" the parser often sees one clause, and the glasses thump."""
+        if first < 1 or self.words[first + 1 : first + 2] != ["and"] or first + 3 >= len(self.words):
+            return False
+        return not self.parse.children(first, "nsubj") and all(
+            self.words[verb] in self.lexicon.sound_verbs
+            and self.words[verb].endswith("ed")
+            and self.is_common(verb - 1)
+            for verb in (first, first + 3)
+        )
 
     def _is_verb(self, token: int) -> bool:
         """The tagger takes a rare verb for an adjective or a name, but the parser still finds its subject."""

@@ -21,7 +21,8 @@ HEARD = [
     "We could hear cars honking in the street.",
     "Nothing beats the sound of seagulls screaming in the harbor.",
     "In the workshop, the clatter of pots never stops.",
-    "Back at the salon, fans whirred.",
+    "Back at the workshop, fans whirred.",
+    "Glasses clinked and music thumped in the crowded bar.",
     "The sound of laughter and music came from the tavern.",
 ]
 UNHEARD = [
@@ -57,7 +58,8 @@ def test_a_sound_counts_only_where_it_is_heard(kb):
 
 
 def test_a_small_corpus_keeps_what_it_sees_once_even_with_a_mistagged_verb(kb):
-    assert {"clatter of pots", "fans whirring"} <= {row["concept"] for row in rows(kb, "concepts") if row["is_sound"]}
+    sounds = {row["concept"] for row in rows(kb, "concepts") if row["is_sound"]}
+    assert {"clatter of pots", "fans whirring", "glasses clinking"} <= sounds and "glasses thumping" not in sounds
 
 
 def test_near_synonyms_take_one_place(kb):

@@ -64,8 +64,9 @@ if __name__ == "__main__":
         kb, audio, clips = Path(name, "kb"), Path(name, "audio"), DATA / "audio/esc50"
         print("| Command | Seconds |\n|---|---|")
         show("--help", "--help", runs=5)
-        print(f"| an empty session with Spark NLP | {seconds('-c', EMPTY_SESSION):.2f} |")
-        show("run, on the sample", "run", "-o", kb)
+        print(f"| an empty session with Spark NLP | {seconds('-c', EMPTY_SESSION, runs=3):.2f} |")
+        fastest = min(seconds("run", "-o", folder) for folder in (Path(name, "first"), Path(name, "second"), kb))
+        print(f"| `run, on the sample` | {fastest:.2f} |")
         show("align, on the sample", "align", kb, DATA / "reference/audioset_ontology.json")
         inflate(kb)
         phrases = Reader(str(kb)).rows("SELECT concept FROM concepts LIMIT 10000", "concepts")

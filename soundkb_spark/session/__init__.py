@@ -39,7 +39,7 @@ FEW_CORES_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Xmn256m -XX:Met
 LOCAL_DEFAULTS = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.host": "127.0.0.1",
-    "spark.python.daemon.module": "soundkb_spark.session.daemon",
+    "spark.python.daemon.module": "soundkb_spark.daemon",
     "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),
     "spark.ui.enabled": "false",
 }

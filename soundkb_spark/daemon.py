@@ -3,8 +3,9 @@
 import sys
 
 if __name__ == "__main__":
-    # Spark puts its own zips and jar first. PySpark compiles from them at every start, and lists them at every task.
-    sys.path[:] = [entry for entry in sys.path if not entry.endswith((".jar", "/pyspark.zip", "-src.zip"))]
+    # Spark puts its own zips and jar first. Python compiles from them at every start, and lists them at every task.
+    # Those inside an installed PySpark are copies of it, so they can go.
+    sys.path[:] = [entry for entry in sys.path if "-packages/pyspark/" not in entry]
     sys.path_importer_cache.clear()
 
     import pandas  # noqa: F401

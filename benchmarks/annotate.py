@@ -3,10 +3,9 @@
 import json
 import os
 import subprocess
-import sys
 
 import zstandard
-from timing import CACHE, DATA, compare, timed, use_one_core
+from timing import CACHE, DATA, SOUNDKB, compare, timed, use_one_core
 
 from soundkb_spark.session import spark_session
 from soundkb_spark.syntax.stage import annotate
@@ -19,22 +18,7 @@ SENTENCES, WARM_UP = 4000, 100
 def train_stock() -> None:
     if not STOCK.exists():
         treebank = DATA / "treebank/en_ewt-ud-train.conllu.gz"
-        subprocess.run(
-            [
-                sys.executable,
-                "-m",
-                "soundkb_spark",
-                "train",
-                "parser",
-                "--stock",
-                "--epochs",
-                "3",
-                treebank,
-                "-o",
-                STOCK,
-            ],
-            check=True,
-        )
+        subprocess.run([SOUNDKB, "train", "parser", "--stock", "--epochs", "3", treebank, "-o", STOCK], check=True)
 
 
 def spark_rate(spark, texts: list[str], pipeline: str | None = None) -> float:

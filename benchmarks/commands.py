@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import duckdb
-from timing import DATA, timed
+from timing import DATA, SOUNDKB, timed
 
 from soundkb_spark.store.reader import Reader
 
@@ -21,16 +21,12 @@ CONCEPTS, FACTS, EVIDENCE = 1_000_000, 2_000_000, 3
 
 
 def seconds(*args, runs: int = 1) -> float:
-    command = (
-        [sys.executable, *map(str, args)]
-        if args[0] == "-c"
-        else [Path(sys.executable).with_name("soundkb"), *map(str, args)]
-    )
+    command = list(map(str, args))
     return min(timed(subprocess.run, command, capture_output=True, check=True)[0] for _ in range(runs))
 
 
 def show(name: str, *args, runs: int = 1) -> None:
-    print(f"| `{name}` | {seconds(*args, runs=runs):.2f} |", flush=True)
+    print(f"| `{name}` | {seconds(SOUNDKB, *args, runs=runs):.2f} |", flush=True)
 
 
 def inflate(kb: Path) -> None:
@@ -64,8 +60,10 @@ if __name__ == "__main__":
         kb, audio, clips = Path(name, "kb"), Path(name, "audio"), DATA / "audio/esc50"
         print("| Command | Seconds |\n|---|---|")
         show("--help", "--help", runs=5)
-        print(f"| an empty session with Spark NLP | {seconds('-c', EMPTY_SESSION, runs=3):.2f} |")
-        fastest = min(seconds("run", "-o", folder) for folder in (Path(name, "first"), Path(name, "second"), kb))
+        print(f"| an empty session with Spark NLP | {seconds(sys.executable, '-c', EMPTY_SESSION, runs=3):.2f} |")
+        fastest = min(
+            seconds(SOUNDKB, "run", "-o", folder) for folder in (Path(name, "first"), Path(name, "second"), kb)
+        )
         print(f"| `run, on the sample` | {fastest:.2f} |")
         show("align, on the sample", "align", kb, DATA / "reference/audioset_ontology.json")
         inflate(kb)

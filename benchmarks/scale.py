@@ -1,7 +1,6 @@
 """Time and peak memory of `soundkb run` on a tenth of the passages, and on all of them."""
 
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -9,12 +8,12 @@ from pathlib import Path
 
 import psutil
 import zstandard
-from timing import DATA
+from timing import DATA, SOUNDKB
 
 
 def measure(*args) -> str:
     started, peak = time.monotonic(), 0
-    process = psutil.Popen([sys.executable, "-m", "soundkb_spark", *map(str, args)], stdout=subprocess.DEVNULL)
+    process = psutil.Popen([SOUNDKB, *map(str, args)], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, sum(part.memory_full_info().pss for part in (process, *process.children(recursive=True))))

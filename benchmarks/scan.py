@@ -1,6 +1,5 @@
 """scan, through Spark on one core, beside its peers. With --all-cores, only its own rate on every core."""
 
-import gzip
 import io
 import sys
 import tempfile
@@ -13,6 +12,8 @@ from timing import DATA, build, compare, timed, use_one_core
 from warcio.warcwriter import WARCWriter
 
 from soundkb_spark.corpus.finder import SentenceFinder
+from soundkb_spark.corpus.formats import read_pages
+from soundkb_spark.corpus.inputs import Split, list_shards
 from soundkb_spark.corpus.page import Tally
 from soundkb_spark.session import spark_session
 from soundkb_spark.settings import Limits, bundled
@@ -48,9 +49,9 @@ def same_cues(ours: set[str], theirs: list[str]) -> str:
     return f"keeps {sum(map(peers.cues_in, ours)) / sum(map(peers.cues_in, set(theirs))):.1%} of its cue words"
 
 
-def html(name: str, shards: list[Path], copies: int, scratch: Path, rounds: int = 1) -> tuple[float, list[str]]:
+def html(name: str, shards: list[Path], copies: int, scratch: Path) -> tuple[float, list[str]]:
     rate, ours = our_rate(shards, copies, scratch)
-    theirs, pages = max(peer_rate(peers.resiliparse, shards * rounds) for _ in range(2))
+    theirs, pages = max(peer_rate(peers.resiliparse, shards) for _ in range(2))
     texts, finder = [text for part in pages for text in part], SentenceFinder(all_forms(bundled("cues")), Limits())
     everything = {sentence for text in texts for sentence in finder.find_in_text(text.replace("\t", "\n"), Tally())}
     compare(name, "FastWARC + Resiliparse", rate, theirs, "MB/s", kept(ours, everything))
@@ -59,9 +60,6 @@ def html(name: str, shards: list[Path], copies: int, scratch: Path, rounds: int 
 
 def small_old_pages(scratch: Path) -> Path:
     """ClueWeb09's sample pages, repacked: FastWARC cannot read the originals whole."""
-    from soundkb_spark.corpus.formats import read_pages
-    from soundkb_spark.corpus.inputs import Split, list_shards
-
     shards = list_shards([str(DATA / "warc-samples/clueweb09*")])
     pages = [page for shard in shards for page in read_pages(Split(shard, 0, shard.size), Limits(), Tally())]
     head = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n"
@@ -89,7 +87,7 @@ def main(scratch: Path) -> None:
 
     wet = write_warc(scratch / "web.wet.gz", "conversion", [text.encode() for text in texts])
     rate, ours = our_rate([wet], 20, scratch)
-    theirs, (found,) = peer_rate(peers.wet_sentences, [wet], lambda file: len(gzip.decompress(file.read_bytes())))
+    theirs, (found,) = peer_rate(peers.wet_sentences, [wet])
     compare("scan, WET", "FastWARC + BlingFire + re", rate, theirs, "MB/s", same_cues(ours, found))
 
     books = scratch / "books.jsonl"

@@ -1,6 +1,7 @@
 """What the benchmarks share. SOUNDKB_TEST_DATA names the data, as for the tests."""
 
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from soundkb_spark import pipeline
 
 DATA = Path(os.environ.get("SOUNDKB_TEST_DATA", Path(__file__).parents[2] / "shared/data")).absolute()
 CACHE = Path(__file__).parents[1] / "build/bench"
+SOUNDKB = Path(sys.executable).with_name("soundkb")
 
 
 def use_one_core() -> None:

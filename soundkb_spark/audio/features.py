@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -37,10 +38,14 @@ class Topics:
     centres: np.ndarray
     topic_words: np.ndarray
 
+    @cached_property
+    def _codebook(self) -> Codebook:
+        return Codebook(self.centres)
+
     def read(self, samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         frames = mfcc(samples)[:-1]
         by_step = frames.reshape(-1, STEP // HOP, frames.shape[1])
-        words = Codebook(self.centres).words(frames).reshape(len(by_step), -1)
+        words = self._codebook.words(frames).reshape(len(by_step), -1)
         return np.hstack([by_step.mean(1), by_step.std(1)]), words.astype(np.uint16)
 
     def sums(self, steps: Steps, start: int, end: int) -> np.ndarray:

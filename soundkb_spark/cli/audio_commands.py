@@ -82,6 +82,7 @@ def discover(args: argparse.Namespace) -> int:
     require_extra("audio")
     from soundkb_spark.audio.labels import read_segments
     from soundkb_spark.audio.naming import sounds_in_titles
+    from soundkb_spark.pipeline.audio_cuts import published
     from soundkb_spark.pipeline.audio_discover import list_recordings, run_discover
     from soundkb_spark.store.reader import Reader
 
@@ -92,8 +93,8 @@ def discover(args: argparse.Namespace) -> int:
     with _open(args, create=True, encoder=encoder) as run:
         run_discover(run, segments, files, sounds)
         _show_subconcepts(run)
-        found = run.kb.load_arrow("subconcepts")["concept"].to_pylist()
-        if lost := sorted({segment.concept for segment in segments}.difference(found)):
+        record, _ = published(run.kb)
+        if lost := sorted({segment.concept for segment in segments} - record["cuts"].keys()):
             print(f"Left out, for want of an audible segment: {', '.join(lost)}", file=sys.stderr)
         labelled = {segment.file for segment in segments}
         return _report([row for row in run.kb.load_arrow("recordings").to_pylist() if row["file"] in labelled])

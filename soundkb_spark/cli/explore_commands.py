@@ -1,7 +1,6 @@
 """Commands that read a knowledge base."""
 
 import argparse
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,13 +46,13 @@ def add(commands: Any) -> None:
 
 
 def query(args: argparse.Namespace) -> None:
-    from soundkb_spark.explore.knowledge import EVIDENCE_COLUMNS, SCENE_COLUMNS, SOUND_COLUMNS
+    from soundkb_spark.explore.knowledge import EVIDENCE_COLUMNS, SCENE_COLUMNS, SOUND_COLUMNS, add_scene_command
 
     kb, name = _open(args), " ".join(args.name)
     rows = kb.scene_rows(name, args.top) if args.kind == "scene" else kb.sound_rows(name, args.top)
     print_rows(rows, args.format, [*(SCENE_COLUMNS if args.kind == "scene" else SOUND_COLUMNS), *EVIDENCE_COLUMNS])
     if args.kind == "scene" and len(rows) < args.top and (args.format == "table" or not rows):
-        command = shlex.join(["soundkb", "relations", args.kb, "--add-scene", f"{kb.find_scene(name)}: NAME, NAME"])
+        command = add_scene_command(args.kb, f"{kb.find_scene(name)}: NAME, NAME")
         found = "That is all that the corpus says" if rows else "No sentence of the corpus says what"
         print(f"{found} is heard there. Other names for the scene find more: {command}", file=sys.stderr)
 

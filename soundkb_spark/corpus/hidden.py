@@ -25,7 +25,9 @@ def visible_markup(html: bytes) -> bytes:
             parts.append(view[start:at])
             if opening[1]:
                 closer = _CLOSERS[opening[1].lower()]
-            elif (start := html.find(b"-->", at + 2) + 3) < at + 3:
+            elif (comment_end := html.find(b"-->", at + 2)) >= 0:
+                start = comment_end + len(b"-->")
+            else:
                 return b"".join(parts)
     return b"".join(parts if closer else [*parts, view[start:]])
 

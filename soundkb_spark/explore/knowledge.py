@@ -91,7 +91,7 @@ class KnowledgeBase:
         if scene := typed if typed in self.scenes else by_key.get(_scene_key(name)):
             return scene
         near = [by_key[key] for key in difflib.get_close_matches(_scene_key(name), by_key, cutoff=0.7)]
-        command = shlex.join(["soundkb", "relations", self.reader.location, "--add-scene", typed])
+        command = add_scene_command(self.reader.location, typed)
         raise NotFound(f"{name!r} is not among this run's scenes.{_did_you_mean(near)}\nTo add it: {command}")
 
     def _facts(self, relation: str, condition: str, top: int) -> list[Row]:
@@ -132,6 +132,10 @@ class KnowledgeBase:
         query = f"""SELECT concept AS name FROM concepts WHERE starts_with(concept, {literal(typed[:1])}) AND is_sound
             AND {likeness} > 0.9 ORDER BY {likeness} DESC, support DESC, concept LIMIT 3"""
         return [row["name"] for row in self.reader.rows(query, "concepts") or self._similar(key, "''", 3)]
+
+
+def add_scene_command(location: str, line: str) -> str:
+    return shlex.join(["soundkb", "relations", location, "--add-scene", line])
 
 
 def _details(fact: Row) -> Row:

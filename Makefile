@@ -25,7 +25,7 @@ lint: .venv/dev
 bench: .venv/dev
 	$(BIN)/pip install -q -c constraints.txt -e ".[bench]"
 	@printf '| Work | Peer | soundkb | Peer | Ratio | |\n|---|---|---|---|---|---|\n'
-	@cd benchmarks && for run in scan.py "scan.py --all-cores" annotate.py whole.py codewords.py commands.py scale.py; \
+	@cd benchmarks && for run in reading.py scan.py "scan.py --all-cores" annotate.py whole.py codewords.py commands.py scale.py; \
 		do ../$(BIN)/python $$run || exit; done
 
 $(BIN)/pip:

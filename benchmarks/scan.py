@@ -14,11 +14,13 @@ from warcio.warcwriter import WARCWriter
 from soundkb_spark.corpus.finder import SentenceFinder
 from soundkb_spark.corpus.formats import read_pages
 from soundkb_spark.corpus.inputs import Split, list_shards
-from soundkb_spark.corpus.page import Tally
+from soundkb_spark.corpus.page import Page, Tally
+from soundkb_spark.corpus.sieve import SHIPPED, Sieve
 from soundkb_spark.session import spark_session
 from soundkb_spark.settings import Limits, bundled
 from soundkb_spark.words import all_forms
 
+CUES = all_forms(bundled("cues"))
 WEB = sorted((DATA / "web").glob("*.gz"))
 
 
@@ -52,8 +54,11 @@ def same_cues(ours: set[str], theirs: list[str]) -> str:
 def html(name: str, shards: list[Path], copies: int, scratch: Path) -> tuple[float, list[str]]:
     rate, ours = our_rate(shards, copies, scratch)
     theirs, pages = max(peer_rate(peers.resiliparse, shards) for _ in range(2))
-    texts, finder = [text for part in pages for text in part], SentenceFinder(all_forms(bundled("cues")), Limits())
-    everything = {sentence for text in texts for sentence in finder.find_in_text(text.replace("\t", "\n"), Tally())}
+    texts, finder = (
+        [text.replace("\t", "\n") for part in pages for text in part],
+        SentenceFinder(CUES, Limits(), Sieve(SHIPPED)),
+    )
+    everything = {sentence for text in texts for sentence in finder.find(Page("", None, text, False), Tally())}
     compare(name, "FastWARC + Resiliparse", rate, theirs, "MB/s", kept(ours, everything))
     return rate, texts
 

@@ -47,6 +47,11 @@ def word_list(text: str) -> WordList:
     return WordList(tuple(filter(None, lines)))
 
 
+def split_words(lines: WordList) -> list[str]:
+    """For a list that may have several entries on a line."""
+    return [word for line in lines for part in re.split("[,;]", line) if re.search(r"\w", word := part.strip(' "'))]
+
+
 def bundled(name: str) -> WordList:
     return word_list((RESOURCES / "words" / f"{name}.txt").read_text("utf-8"))
 
@@ -63,32 +68,36 @@ class Limits:
 @dataclass(frozen=True)
 class ScanSettings:
     cues: WordList = field(default_factory=lambda: bundled("cues"))
+    sieve: ModelPath = ModelPath("")
+    contexts: bool = True
     keep_scenes: bool = False
 
 
 @dataclass(frozen=True)
 class AnnotateSettings:
+    tagger: ModelPath = ModelPath("")
     pipeline: ModelPath = ModelPath("")
 
 
 @dataclass(frozen=True)
 class ConceptSettings:
     extraction: Literal["phrases", "patterns"] = "phrases"
-    triggers: WordList = field(default_factory=lambda: bundled("triggers"))
     classifier: Literal["encoder", "awv", "cwv"] = "encoder"
     model: ModelPath = ModelPath("")
     lone_score: float = 0.97
     min_mentions: int = 1
+    blocked: WordList = field(default_factory=lambda: bundled("blocked"))
 
 
 @dataclass(frozen=True)
 class RelationSettings:
-    scenes: WordList = field(default_factory=lambda: bundled("scenes"))
+    scenes: WordList = field(default_factory=lambda: WordList(bundled("scenes") + bundled("conditions")))
     more_scenes: WordList = WordList(())
     other_names: bool = True
     recipe: Literal["context", "paper"] = "context"
     model: ModelPath = ModelPath("")
     min_score: float = 0.75
+    typicality: bool = True
     evidence: int = 5
 
 

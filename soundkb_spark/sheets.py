@@ -36,6 +36,12 @@ class SheetRow(NamedTuple):
             raise UsageError(f"{self.place}: the label {self.cells['label']!r} is not yes, no or unclear")
         return _LABELS[typed]
 
+    def number(self, column: str) -> int:
+        """An id. Spreadsheets round such long numbers, and the digits cannot be got back."""
+        if not re.fullmatch(r"'?-?\d{1,19}", cell := self.cells[column]):
+            raise UsageError(f"{self.place}: {cell!r} is no id. Give the `text`, or keep ids as text in a spreadsheet.")
+        return int(cell.lstrip("'"))
+
 
 def read_sheet(path: Path, required: Columns, optional: Columns | None = None) -> list[SheetRow]:
     rows = find_sheet(path, read_text(path, MAX_BYTES), required, optional or {})

@@ -50,23 +50,26 @@ def plurals(noun: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=100_000)
 def verb_lemma(verb: str) -> str:
-    return lemminflect.getAllLemmas(verb, "VERB").get("VERB", (verb,))[0]
+    if known := lemminflect.getAllLemmas(verb, "VERB"):
+        return known["VERB"][0]
+    is_inflected = re.fullmatch("[a-z]{3,}(ing|ed|[^s]s)", verb)
+    return lemminflect.getAllLemmasOOV(verb, "VERB")["VERB"][0] if is_inflected else verb
 
 
 @lru_cache(maxsize=100_000)
-def gerund(verb: str) -> str | None:
-    """The -ing form of any form of a verb, if the dictionary has it."""
-    if verb.endswith("ing") and len(verb) > 5:
+def gerund(verb: str) -> str:
+    """The -ing form of any form of a verb."""
+    if (verb.endswith("ing") and verb_lemma(verb) != verb) or not verb.isalpha():
         return verb
-    return lemminflect.getAllInflections(verb_lemma(verb), "VERB").get("VBG", (None,))[0]
+    return lemminflect.getInflection(verb_lemma(verb), "VBG")[0]
 
 
 @lru_cache(maxsize=100_000)
-def can_be_adjective(word: str) -> bool:
-    return "ADJ" in lemminflect.getAllLemmas(word)
+def can_be_verb(word: str) -> bool:
+    return "VERB" in lemminflect.getAllLemmas(word)
 
 
 def any_of(phrases: Iterable[str]) -> str:
-    """A regular expression, in the syntax of RE2, for any of the phrases as whole words."""
-    choices = (r"\W{1,3}".join(re.findall(r"\w+", phrase)) for phrase in sorted(phrases))
+    """A regular expression, in the syntax of RE2, for any of the phrases as whole words. A final * is any ending."""
+    choices = (r"\W{1,3}".join(re.findall(r"\w+", text)) + r"\w*" * text.endswith("*") for text in sorted(phrases))
     return rf"(?i:(?:^|[^\pL\pN])(?:{'|'.join(choices)})(?:$|[^\pL\pN]))"

@@ -16,8 +16,8 @@ SHOWN_SHARDS = 10
 COMMANDS = {
     "run": ("build a knowledge base, or bring one up to date", "soundkb run crawl/ books/*.txt -o kb"),
     "scan": ("read shards and keep the sentences about hearing", "soundkb scan crawl/*.warc.gz -o kb"),
-    "annotate": ("tag and parse the sentences that hold a trigger or a scene", "soundkb annotate kb"),
-    "concepts": ("find the sound concepts in the parses", "soundkb concepts kb"),
+    "annotate": ("mark sounds and places, and parse where a sentence has both", "soundkb annotate kb"),
+    "concepts": ("find the sound concepts, and group them into sounds", "soundkb concepts kb"),
     "relations": ("relate sounds to scenes, parsing what new scenes need", "soundkb relations kb --scenes scenes.txt"),
 }
 
@@ -87,7 +87,7 @@ def build(args: argparse.Namespace) -> int:
 
 def summarise(outcome: "Outcome", kb: str, seconds: float) -> str:
     pages, size = (sum(shard[column] for shard in outcome.shards) for column in ("pages", "bytes"))
-    tables = ("sentences", "parses", "concepts", "relations")
+    tables = ("sentences", "parses", "concepts", "sounds", "relations")
     lines = [
         f"{kb} is up to date ({seconds:.0f} s)",
         f"  read    {len(outcome.shards):,} shards, {pages:,} pages, {size / 1e6:,.1f} MB",

@@ -13,6 +13,7 @@ from soundkb_spark.cli import (
     parser_commands,
     phrase_commands,
     relation_commands,
+    tagger_commands,
 )
 from soundkb_spark.cli.options import add_command
 from soundkb_spark.errors import SoundKBError
@@ -35,7 +36,7 @@ def make_parser() -> argparse.ArgumentParser:
     trainers = train.add_subparsers(title="models", metavar="MODEL", required=True)
     evaluate = add_command(commands, "evaluate", "score a model", "soundkb evaluate parser test.conllu")
     evaluators = evaluate.add_subparsers(title="models", metavar="MODEL", required=True)
-    for module in (parser_commands, phrase_commands, relation_commands):
+    for module in (parser_commands, tagger_commands, phrase_commands, relation_commands):
         module.add_train(trainers)
         module.add_evaluate(evaluators)
     audio_commands.add_evaluate(evaluators)

@@ -34,6 +34,11 @@ def add_spark_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--master", metavar="URL", help="Spark master (default: every core of this machine)")
 
 
+def add_corpus(parser: argparse.ArgumentParser) -> None:
+    summary = "the text that labels name by `sentence_id`, as the bundled ones do"
+    parser.add_argument("--corpus", nargs="+", default=[], metavar="INPUT", help=summary)
+
+
 @contextmanager
 def start_spark(args: argparse.Namespace, with_nlp: bool = False) -> Iterator["SparkSession"]:
     from soundkb_spark.session import spark_session

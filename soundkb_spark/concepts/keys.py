@@ -15,7 +15,18 @@ _ONE_SHORT_SYLLABLE = re.compile("[^aeiou]*[aeiou][^aeiouwxy]")
 
 
 def concept_key(phrase: str) -> str:
-    return " ".join(sorted({stem(word) for word in re.findall(r"[^\W_]+", phrase.lower()) if word not in _IGNORED}))
+    words = _words(phrase)
+    if len(words) == 1 and words[0].endswith("ing"):  # with no source beside it, "firing" is not "fire"
+        return words[0]
+    return stems_key(phrase)
+
+
+def stems_key(phrase: str) -> str:
+    return " ".join(sorted(set(map(stem, _words(phrase)))))
+
+
+def _words(phrase: str) -> list[str]:
+    return [word for word in re.findall(r"[^\W_]+", phrase.lower()) if word not in _IGNORED]
 
 
 @lru_cache(maxsize=100_000)

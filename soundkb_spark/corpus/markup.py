@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 Decoder = Callable[[bytes], str]
 
@@ -21,16 +22,25 @@ _TAG = re.compile(rb"""<[a-zA-Z/!?](?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+>?
 # Not prose, though it may sit inside a sentence.
 _EMBEDDED = re.compile(rb"(?is)<(svg|noscript|template|iframe|object|audio|video)[\s>].*?(?:</\1\s*>|$)")
 _PRE_TAG = re.compile(rb"<pre[\s>]", re.IGNORECASE)
+_HEADING = re.compile(rb"<(?i:title|h[1-6])(?:\s[^<>]{0,500})?>((?s:.){0,500}?)</(?i:title|h[1-6])")
 _TEXT_RUN = re.compile(rb">([^<>]{40,400})")
 # `html.unescape` makes an int of the digits, and Python refuses thousands of them.
 _ENDLESS_ENTITY = re.compile(r"&#[xX]?[0-9a-fA-F]{9,}")
 
 _ATTRIBUTE_REACH = 4096
 _SAMPLE_RUNS = 12
+# Markup that is likely to hold a passage's worth of text.
+_BYTES_BEFORE, _BYTES_AFTER = 2000, 1000
 
 
-def blocks_around(markup: bytes, hits: list[int], decode: Decoder) -> Iterator[str]:
-    """The text of each block that holds a hit outside its tags. Only preformatted text keeps its line breaks."""
+class Block(NamedTuple):
+    text: str
+    start: int  # in the markup
+    end: int
+
+
+def blocks_around(markup: bytes, hits: list[int], decode: Decoder) -> Iterator[Block]:
+    """Each block that holds a hit outside its tags. Only preformatted text keeps its line breaks."""
     done = 0  # no search goes back beyond this, which keeps the time linear
     floor = 0
     for hit in hits:
@@ -44,7 +54,29 @@ def blocks_around(markup: bytes, hits: list[int], decode: Decoder) -> Iterator[s
         start = opening.start(1) if opening else floor
         floor = done = closing.start() if closing else len(markup)
         text = _text(markup[start:done], decode)
-        yield text if _PRE_TAG.match(markup, start) else text.replace("\n", " ").replace("\r", " ")
+        yield Block(text if _PRE_TAG.match(markup, start) else text.replace("\n", " ").replace("\r", " "), start, done)
+
+
+def text_beside(markup: bytes, block: Block, decode: Decoder) -> tuple[str, str]:
+    """The whole blocks just before one and just after it, a line each."""
+    first = _NEXT_BLOCK_TAG.search(markup, max(0, block.start - _BYTES_BEFORE), block.start)
+    last = _LAST_BLOCK_TAG.match(markup, block.end, block.end + _BYTES_AFTER)
+    is_last = block.end + _BYTES_AFTER >= len(markup)
+    before = markup[first.start() : block.start] if first else b""
+    after = markup[block.end :] if is_last else markup[block.end : last.start(1)] if last else b""
+    return _lines(before, decode), _lines(after, decode)
+
+
+def titles_and_headings(markup: bytes, decode: Decoder) -> Iterator[tuple[int, str]]:
+    """Where each starts, and its text."""
+    for match in _HEADING.finditer(markup):
+        if text := " ".join(_text(match[1], decode).split()):
+            yield match.start(), text
+
+
+def _lines(markup: bytes, decode: Decoder) -> str:
+    broken = _NEXT_BLOCK_TAG.sub(b"\n<p", b" ".join(markup.split()))
+    return "\n".join(filter(None, map(str.strip, _text(broken, decode).split("\n"))))
 
 
 def sample_text(markup: bytes, decode: Decoder) -> str:

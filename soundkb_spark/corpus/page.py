@@ -13,6 +13,7 @@ class Page:
     body: bytes | str
     is_html: bool
     content_type: str | None = None  # the HTTP header, for its charset
+    title: str = ""  # of a document that is not HTML
 
 
 @dataclass(slots=True)

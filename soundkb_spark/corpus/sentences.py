@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 from statistics import median
+from typing import NamedTuple
+
+from xxhash import xxh3_64_digest
 
 _TITLES = (
     "Mr Mrs Ms Mx Messrs Mme Mlle MM Dr Drs Prof Rev Revd Hon Fr Capt Cpt Col Gen Lt Lieut Maj Sgt Cpl Pvt Adm Cmdr "
@@ -60,6 +63,13 @@ _SAMPLE_WINDOWS = 5
 _WRAP_WIDTHS = range(25, 133)
 
 
+class CharSpan(NamedTuple):
+    """Code points `start` up to, but not including, `end`."""
+
+    start: int
+    end: int
+
+
 def wrap_width(text: str) -> int | None:
     """About how long the lines of a hard-wrapped text are, or None if each line stands alone."""
     step = max(_SAMPLE_CHARS, len(text) // _SAMPLE_WINDOWS)
@@ -89,7 +99,7 @@ def _boundaries(width: int | None) -> tuple[re.Pattern[str], re.Pattern[str]]:
     return re.compile(f".*{boundary}", re.VERBOSE | re.DOTALL), re.compile(boundary, re.VERBOSE)
 
 
-def sentences_around(text: str, hits: Iterable[int], width: int | None = None) -> Iterator[str]:
+def spans_around(text: str, hits: Iterable[int], width: int | None = None) -> Iterator[CharSpan]:
     """Each sentence in which a word ends at one of the rising offsets, once. `width` is the text's `wrap_width`."""
     last_boundary, next_boundary = _boundaries(width)
     done = 0
@@ -99,10 +109,39 @@ def sentences_around(text: str, hits: Iterable[int], width: int | None = None) -
             after = next_boundary.search(text, hit)
             start = before.end() if before else done
             done = after.end() if after else len(text)
-            yield _tidy(text[start:done])
+            yield CharSpan(start, done)
 
 
-def _tidy(sentence: str) -> str:
+def whole_sentences(text: str, window: CharSpan, sentence: CharSpan, width: int | None) -> CharSpan:
+    """A window around a sentence, without the sentences that its edges cut."""
+    last_boundary, next_boundary = _boundaries(width)
+    start, end = window
+    if start > 0:
+        boundary = next_boundary.search(text, start, sentence.start)
+        start = boundary.end() if boundary else sentence.start
+    if end < len(text):
+        boundary = last_boundary.match(text, sentence.end, end)
+        end = boundary.end() if boundary else sentence.end
+    return CharSpan(start, end)
+
+
+def all_sentences(text: str, width: int | None = None) -> Iterator[tuple[str, CharSpan]]:
+    ends = (boundary.end() for boundary in _boundaries(width)[1].finditer(text))
+    for start, end in pairwise([0, *ends, len(text)]):
+        if sentence := tidy(text[start:end]):
+            yield sentence, CharSpan(start, end)
+
+
+def sentence_id(text: str) -> int:
+    """XXH3 of a sentence whose white space is already normalised, as a signed 64-bit number."""
+    return int.from_bytes(xxh3_64_digest(text.encode()), signed=True)
+
+
+def with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def tidy(sentence: str) -> str:
     if "_" in sentence:
         sentence = _ITALICS.sub("", sentence)
     sentence = " ".join(sentence.split())

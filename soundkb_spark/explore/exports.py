@@ -24,30 +24,34 @@ def scaper(kb: KnowledgeBase, file: IO[str], top: int | None) -> None:
 
 def synonyms(kb: KnowledgeBase, file: IO[str], top: int | None) -> None:
     """Solr's format, which Elasticsearch reads too: each sound's forms, and each scene's names."""
-    query = f"SELECT forms FROM concepts WHERE is_sound AND len(forms) > 1 {_best_attested(top)}"
-    groups = [row["forms"] for row in kb.reader.rows(query, "concepts")]
-    for names in groups + [[scene, *others] for scene, others in kb.scenes.items() if others]:
+    query = f"""SELECT flatten(list(forms ORDER BY concept != sound, c.mentions DESC, concept)) AS forms
+        FROM (FROM sounds {_best_attested(top)}) s JOIN concepts c USING (sound)
+        GROUP BY sound, s.support ORDER BY s.support DESC, sound"""
+    groups = [row["forms"] for row in kb.reader.rows(query, "sounds", "concepts")]
+    # An other name that is a scene of its own is a part of the place, and no synonym.
+    groups += [[scene, *(name for name in others if name not in kb.scenes)] for scene, others in kb.scenes.items()]
+    for names in (group for group in groups if len(group) > 1):
         print(*(re.sub(r"[\\,=#]", r"\\\g<0>", name) for name in names), sep=", ", file=file)
 
 
 def prompts(kb: KnowledgeBase, file: IO[str], top: int | None) -> None:
     """CSV of labels and prompts, for zero-shot audio models such as CLAP."""
-    query = f"""SELECT concept AS label, 'This is the sound of ' || concept || '.' AS prompt, support
-        FROM concepts WHERE is_sound {_best_attested(top)}"""
-    write_csv(file, ["label", "prompt", "support"], kb.reader.stream(query, "concepts"))
+    query = f"""SELECT sound AS label, 'This is the sound of ' || sound || '.' AS prompt, support
+        FROM sounds {_best_attested(top)}"""
+    write_csv(file, ["label", "prompt", "support"], kb.reader.stream(query, "sounds"))
 
 
 def triples(kb: KnowledgeBase, file: IO[str], top: int | None) -> None:
-    """CSV of every fact, with its best sentence."""
-    query = f"""SELECT concept AS subject, relation, object, r.score, support, text AS evidence,
-        coalesce(url, page_id) AS source FROM relations r JOIN evidence e USING (concept, relation, object)
+    """CSV of every fact, with its best sentence or passage."""
+    query = f"""SELECT concept AS subject, relation, object, r.score, support, coalesce(passage, text) AS evidence,
+        coalesce(url, page_id) AS source, r.basis FROM relations r JOIN evidence e USING (concept, relation, object)
         WHERE e.rank = 1 AND r.rank <= {top or "r.rank"} ORDER BY relation, object, r.rank"""
-    columns = ["subject", "relation", "object", "score", "support", "evidence", "source"]
+    columns = ["subject", "relation", "object", "score", "support", "evidence", "source", "basis"]
     write_csv(file, columns, kb.reader.stream(query, "relations", "evidence"))
 
 
 def _best_attested(top: int | None) -> str:
-    return f"ORDER BY support DESC, concept LIMIT {top or 'NULL'}"
+    return f"ORDER BY support DESC, sound LIMIT {top or 'NULL'}"
 
 
 EXPORTS: dict[str, Callable[[KnowledgeBase, IO[str], int | None], None]] = {

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from soundkb_spark.concepts.keys import concept_key
+from soundkb_spark.concepts.keys import concept_key, stems_key
 from soundkb_spark.errors import SoundKBError, UsageError
 from soundkb_spark.relations.scene_list import read_scenes, spellings
 from soundkb_spark.store.reader import Reader, literal
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 SCENE_COLUMNS = {"rank": "int64", "sound": "string", "score": "double", "support": "int64"}
-SOUND_COLUMNS = {"relation": "string", "name": "string", "score": "double", "support": "int64"}
-EVIDENCE_COLUMNS = {"evidence": "string", "source": "string"}
+SOUND_COLUMNS = {"relation": "string", "name": "string", "score": "double", "support": "int64", "sound": "string"}
+EVIDENCE_COLUMNS = {"evidence": "string", "source": "string", "basis": "string"}
 _BEST_FIRST = "ORDER BY score DESC, concept, object"
 
 
@@ -34,11 +34,14 @@ class KnowledgeBase:
         self.reader = Reader(os.fspath(location))
 
     def scene(self, name: str, top: int = 10) -> "pa.Table":
-        """The scene's sounds, the best first, each with a sentence and its source."""
+        """The scene's sounds, the best first, each with its sentence or passage and the source of that."""
         return _table(self.scene_rows(name, top), SCENE_COLUMNS)
 
     def sound(self, phrase: str, top: int = 10) -> "pa.Table":
-        """By `relation`: the sound's scenes, sources, what it makes, companions, forms and similar concepts."""
+        """By `relation`: the sound's scenes, sources, what it makes, companions, forms and similar sounds.
+
+        Each row's `sound` is the one that its score and evidence belong to: the phrase's, by the name of its group.
+        """
         return _table(self.sound_rows(phrase, top), SOUND_COLUMNS)
 
     def sql(self, query: str) -> "pa.Table":
@@ -57,35 +60,54 @@ class KnowledgeBase:
         return [{"rank": fact["rank"], "sound": fact["concept"]} | _details(fact) for fact in facts]
 
     def sound_rows(self, phrase: str, top: int) -> list[Row]:
-        key, typed = concept_key(phrase), " ".join(phrase.lower().split())
-        lookup = f"SELECT concept, forms FROM concepts WHERE key IN {literal([key, typed])} ORDER BY mentions DESC"
-        known = self.reader.rows(lookup, "concepts")
-        name = literal(known[0]["concept"] if known else typed)
-        actions, makers = self._made(key.split())
-        is_pair = actions and makers and " " in key
-        sources = f"concept IN {literal(actions)}" + (f" AND object IN {literal(makers)}" if " " in key else "")
+        typed, stems = " ".join(phrase.lower().split()), stems_key(phrase)
+        known = self._find_concept(phrase, typed)
+        sound = known.get("sound") or known.get("concept", typed)
+        name = literal(sound)
+        actions, makers = self._made(stems.split())
+        is_pair = actions and makers and " " in stems
+        sources = f"concept IN {literal(actions)}" + (f" AND object IN {literal(makers)}" if " " in stems else "")
+        # The title of the rows, their relation, the columns that give `name` and `sound`, and which facts.
         questions = [
-            ("scene", "object", "found_in", f'(concept = {name} OR list_contains("similar", {name}))'),
-            ("source", "object", "produced_by", sources if is_pair or " " not in key else "false"),
-            ("makes", "concept", "produced_by", f"object IN {literal(makers)}" if " " not in key else "false"),
-            ("companion", "concept", "co_occurs_with", f"object = {name}"),
+            ("scene", "found_in", "object", "concept", f"concept = {name}"),
+            ("source", "produced_by", "object", "concept", sources if is_pair or " " not in stems else "false"),
+            (
+                "makes",
+                "produced_by",
+                "concept",
+                "concept",
+                f"object IN {literal(makers)}" if " " not in stems else "false",
+            ),
+            ("companion", "co_occurs_with", "concept", "object", f"object = {name}"),
         ]
         rows = [
-            {"relation": title, "name": fact[column]} | _details(fact)
-            for title, column, relation, condition in questions
+            {"relation": title, "name": fact[named]} | _details(fact) | {"sound": fact[owner]}
+            for title, relation, named, owner, condition in questions
             for fact in self._facts(relation, condition, top)
         ]
         if not known and not rows:
-            raise NotFound(
-                f"No sound {phrase!r} in {self.reader.location}.{_did_you_mean(self._near_sounds(typed, key))}"
-            )
-        blank = dict.fromkeys(["score", "support", *EVIDENCE_COLUMNS])
-        rows += [{"relation": "form", "name": form} | blank for row in known for form in row["forms"][:top]]
-        return rows + [{"relation": "similar", "name": None} | blank | row for row in self._similar(key, name, top)]
+            near = self._near_sounds(typed, stems)
+            raise NotFound(f"No sound {phrase!r} in {self.reader.location}.{_did_you_mean(near)}")
+        blank = dict.fromkeys([*SOUND_COLUMNS, *EVIDENCE_COLUMNS])
+        groups = self.reader.rows(f"SELECT concepts FROM sounds WHERE sound = {name}", "sounds")
+        forms = list(
+            dict.fromkeys([*(form for group in groups for form in group["concepts"]), *known.get("forms", ())])
+        )
+        rows += [{"relation": "form", "name": form, "sound": sound} for form in forms[:top]]
+        rows += [{"relation": "similar", "sound": row["name"]} | row for row in self._similar(stems, name, top)]
+        return [blank | row for row in rows]
+
+    def _find_concept(self, phrase: str, typed: str) -> Row:
+        """By its own key if there is one: "firing" before "fire". The paper's recipe keeps each wording as a key."""
+        keys = [concept_key(phrase), typed, stems_key(phrase)]
+        query = f"SELECT concept, forms, sound, key FROM concepts WHERE key IN {literal(keys)}"
+        return min(self.reader.rows(query, "concepts"), key=lambda row: keys.index(row["key"]), default={})
 
     def find_scene(self, name: str) -> str:
         """The run's name for a scene."""
-        by_key = {_scene_key(other): scene for scene, others in self.scenes.items() for other in others}
+        # Of the scenes that share an other name, the one with the fewest is likely the narrowest.
+        broadest_first = sorted(self.scenes.items(), key=lambda scene: -len(scene[1]))
+        by_key = {_scene_key(other): scene for scene, others in broadest_first for other in others}
         by_key |= {_scene_key(scene): scene for scene in self.scenes}
         typed = " ".join(name.lower().split())
         if scene := typed if typed in self.scenes else by_key.get(_scene_key(name)):
@@ -103,8 +125,8 @@ class KnowledgeBase:
         if not (facts := self.reader.rows(f"{query} LIMIT {int(top)}", "relations")):
             return []
         concepts, objects = (literal(sorted({fact[column] for fact in facts})) for column in ("concept", "object"))
-        query = f"""SELECT concept, object, text AS evidence, coalesce(url, page_id) AS source FROM evidence
-            {where} object IN {objects} AND concept IN {concepts} AND rank = 1"""
+        query = f"""SELECT concept, object, coalesce(passage, text) AS evidence, coalesce(url, page_id) AS source, basis
+            FROM evidence {where} object IN {objects} AND concept IN {concepts} AND rank = 1"""
         evidence = {(row["concept"], row["object"]): row for row in self.reader.rows(query, "evidence")}
         return [fact | evidence.get((fact["concept"], fact["object"]), {}) for fact in facts]
 
@@ -115,7 +137,7 @@ class KnowledgeBase:
             list(DISTINCT object) FILTER (left(object, 2) IN {starts}) AS makers
             FROM relations WHERE relation = 'produced_by'"""
         (found,) = self.reader.rows(query, "relations")
-        actions, makers = ([word for word in words or () if concept_key(word) in stems] for words in found.values())
+        actions, makers = ([word for word in words or () if stems_key(word) in stems] for words in found.values())
         return actions, makers
 
     def _similar(self, key: str, name: str, top: int) -> list[Row]:
@@ -123,8 +145,9 @@ class KnowledgeBase:
         stems = key.split()[:8]
         holds = " OR ".join(f"contains(key, {literal(stem)})" for stem in stems) or "false"
         shared = " + ".join(f"contains(' ' || key || ' ', {literal(f' {stem} ')})::INT" for stem in stems) or "0"
-        query = f"""SELECT concept AS name, support FROM concepts WHERE ({holds}) AND is_sound AND concept != {name}
-            AND {shared} > 0 ORDER BY {shared} + 0 DESC, support DESC, concept LIMIT {int(top)}"""
+        query = f"""SELECT concept AS name, support FROM concepts
+            WHERE ({holds}) AND sound = concept AND sound != {name} AND {shared} > 0
+            ORDER BY {shared} + 0 DESC, support DESC, concept LIMIT {int(top)}"""
         return self.reader.rows(query, "concepts")
 
     def _near_sounds(self, typed: str, key: str) -> list[str]:

@@ -7,24 +7,26 @@ from typing import Any
 
 from soundkb_spark.explore.knowledge import KnowledgeBase
 from soundkb_spark.settings import RESOURCES
+from soundkb_spark.store.migrations import tables_of
 from soundkb_spark.store.storage import Folder
 
 REPORT_FILE = "report.html"
-MAX_SOUNDS, MAX_FACTS, FACTS_AN_OBJECT, SENTENCES_A_FACT, MAX_DAMAGED = 5000, 3000, 30, 2, 200
+MAX_SOUNDS, MAX_FACTS, FACTS_AN_OBJECT, SENTENCES_A_FACT, MAX_DAMAGED = 5000, 10_000, 30, 2, 200
 
 _FACTS = f"""(FROM relations WHERE rank <= {FACTS_AN_OBJECT} QUALIFY row_number() OVER (
     PARTITION BY relation ORDER BY if(relation = 'found_in', rank, 0), score DESC, concept, object) <= {MAX_FACTS})"""
 _QUERIES = {
     "facts": f"""SELECT concept, relation, object, r.score, support, r."similar"[:5] AS "similar", list({{
-            text: text, source: coalesce(url, page_id), path: path, sound: concept_chars, other: object_chars
+            text: text, passage: passage, source: coalesce(url, page_id), path: path,
+            sound: concept_chars, other: object_chars
         }} ORDER BY e.rank) AS evidence
         FROM {_FACTS} r JOIN evidence e USING (concept, relation, object)
         WHERE e.rank <= if(relation = 'found_in', {SENTENCES_A_FACT}, 1)
         GROUP BY ALL ORDER BY r.score DESC, concept, object""",
-    "sounds": f"""SELECT concept, forms[:8] AS forms, support, mentions FROM concepts
-        WHERE concept IN (SELECT concept FROM {_FACTS})
-        OR concept IN (SELECT concept FROM concepts WHERE is_sound ORDER BY support DESC, concept LIMIT {MAX_SOUNDS})
-        ORDER BY support DESC, concept""",
+    "sounds": f"""SELECT sound AS concept, concepts[:8] AS forms, support, mentions FROM sounds
+        WHERE sound IN (SELECT concept FROM {_FACTS})
+        OR sound IN (SELECT sound FROM sounds ORDER BY support DESC, sound LIMIT {MAX_SOUNDS})
+        ORDER BY support DESC, sound""",
     "patterns": """SELECT pattern, concepts, sounds, list_count(list_filter(top, lambda c: c.is_sound))
             AS "sounds in the top 100", array_to_string(list_transform(top[:4], lambda c: c.concept), ', ') AS commonest
         FROM (SELECT pattern, count(*) AS concepts, count_if(is_sound) AS sounds,
@@ -42,7 +44,7 @@ def write_report(kb: KnowledgeBase) -> str:
     reader, folder = kb.reader, Folder(kb.reader.location)
     tables = reader.manifest.tables
     content: dict[str, Any] = {
-        name: reader.rows(query, *needed) if tables.keys() >= set(needed := _needed(query)) else []
+        name: reader.rows(query, *needed) if set(tables_of(reader.manifest)) >= set(needed := _needed(query)) else []
         for name, query in _QUERIES.items()
     }
     content["scenes"] = list(kb.scenes.items()) if "relations" in tables else []
@@ -57,7 +59,7 @@ def write_report(kb: KnowledgeBase) -> str:
 def _needed(query: str) -> list[str]:
     return [
         table
-        for table in ("relations", "evidence", "concepts", "shards")
+        for table in ("relations", "evidence", "concepts", "sounds", "shards")
         if f"FROM {table}" in query or f"JOIN {table}" in query
     ]
 

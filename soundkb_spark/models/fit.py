@@ -19,13 +19,14 @@ def fit(
     loss_of: Callable[[Batch], Tensor],
     epochs: int,
     encoder_rate: float | None = None,
+    rate_share: float = 1.0,
 ) -> Iterator[float]:
     """Train in place, yielding each epoch's mean loss. A pretrained `network.encoder` learns at its own rate."""
     weights = dict(network.named_parameters())
     pretrained = [weights.pop(name) for name in list(weights) if name.startswith("encoder.")]
     groups: list[dict[str, Any]] = [
-        {"params": list(weights.values()), "peak": HEAD_RATE},
-        {"params": pretrained, "peak": encoder_rate or 0},
+        {"params": list(weights.values()), "peak": rate_share * HEAD_RATE},
+        {"params": pretrained, "peak": rate_share * (encoder_rate or 0)},
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True)
     # Without the instructions for it, bfloat16 is many times slower than float32.

@@ -1,7 +1,6 @@
 """Word vectors: ours as plain arrays, and any file that gensim loads."""
 
 import re
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from os import cpu_count
@@ -63,17 +62,9 @@ def train_vectors(inputs: Sequence[str], output: Path) -> int:
 
 
 def _lines(inputs: Sequence[str]) -> Iterator[str]:
-    from resiliparse.extract.html2text import extract_plain_text
+    from soundkb_spark.corpus.lookup import pages_of, whole_text
 
-    from soundkb_spark.corpus.charsets import decode_text
-    from soundkb_spark.corpus.formats import read_pages
-    from soundkb_spark.corpus.inputs import Split, list_shards
-    from soundkb_spark.corpus.page import Tally
-    from soundkb_spark.settings import Limits
-
-    for shard in list_shards(inputs):
-        for page in read_pages(Split(shard, 0, sys.maxsize), Limits(), Tally()):
-            text = extract_plain_text(decode_text(page)) if page.is_html else decode_text(page)
-            words = re.findall(r"[^\W_]+", text.lower())
-            for start in range(0, len(words), LINE_WORDS):
-                yield " ".join(words[start : start + LINE_WORDS]) + "\n"
+    for text in map(whole_text, pages_of(inputs)):
+        words = re.findall(r"[^\W_]+", text.lower())
+        for start in range(0, len(words), LINE_WORDS):
+            yield " ".join(words[start : start + LINE_WORDS]) + "\n"

@@ -60,7 +60,7 @@ def build(
                     "Some inputs had credentials, which are not stored. To prune, name the inputs to keep."
                 )
             scan(run, named or still_there(known), prune)
-        if "annotate" in stages or "relations" in stages:  # new scenes need new parses
+        if set(stages) != {"scan"}:  # new scenes, another recipe and format 1 all need new annotations
             annotate(run)
         if "concepts" in stages or "relations" in stages:
             concepts(run)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from soundkb_spark.corpus.inputs import Input, NoMatch, Shard, list_shards
-from soundkb_spark.corpus.sightings import Reading
+from soundkb_spark.corpus.sightings import TABLES, Reading
 from soundkb_spark.store.storage import Folder
 
 STATUSES = ("ok", "truncated", "failed")
@@ -25,26 +25,27 @@ def still_there(inputs: Sequence[Input]) -> list[Shard]:
 
 def read_receipts(
     folder: Folder, work: str, wanted: Mapping[str, Shard], retry: bool = False
-) -> tuple[list[str], list[Reading]]:
-    """The sightings files that finished tasks left in `work`, with what they read.
+) -> tuple[dict[str, list[str]], list[Reading]]:
+    """Each table's files that finished tasks left in `work`, with what they read.
 
     Outdated receipts are deleted, and with `retry` those of a failed read too.
     """
     held = set(folder.names(work))
     receipts = [f"{work}/{name}" for name in sorted(held) if name.endswith(".json")]
-    moved = set(folder.names("sightings"))  # by a run that died while it published
-    files: list[str] = []
+    # A run that died while it published has moved some.
+    places = {name: table for table in TABLES for name in folder.names(table)} | dict.fromkeys(held, work)
+    files: dict[str, list[str]] = {table: [] for table in TABLES}
     done: dict[tuple[str, int], Reading] = {}
     with ThreadPoolExecutor(16) as pool:
         for name, receipt in zip(receipts, map(json.loads, pool.map(folder.read, receipts)), strict=True):
             readings = {(fields["path"], fields["start"]): Reading(**fields) for fields in receipt["readings"]}
-            file = receipt["file"]
             current = all(
                 r.path in wanted and wanted[r.path].version == r.version and not (retry and r.status == "failed")
                 for r in readings.values()
             )
-            if current and done.keys().isdisjoint(readings) and (file in held or file in moved):
-                files.append(f"{work if file in held else 'sightings'}/{file}")
+            if current and done.keys().isdisjoint(readings) and places.keys() >= set(receipt["files"].values()):
+                for table, name in receipt["files"].items():
+                    files[table].append(f"{places[name]}/{name}")
                 done |= readings
             else:
                 folder.delete(name)

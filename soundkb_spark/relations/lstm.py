@@ -13,6 +13,7 @@ from soundkb_spark.models.files import MODELS
 
 SHIPPED = MODELS / "relations"
 SCENE, SOUND = "is:scene", "is:sound"
+BATCH = 64
 
 
 def bare_context(path: str, scene_first: bool) -> str:
@@ -31,10 +32,9 @@ class PathClassifier:
         with np.load(file) as arrays:
             self._labelled: dict[str, bool] = json.loads(str(arrays["labelled"]))
             # Double precision, so that how a batch is summed cannot show in a rounded score.
-            self._weights = {
-                name: arrays[name].astype(float) for name in ("learned", "project", "gates", "bias", "out")
-            }
-            self._words, self._vectors = _numbered(arrays["words"]), arrays["vectors"]
+            self._weights = {name: arrays[name].astype(float) for name in ("project", "gates", "bias", "out")}
+            self._learned = arrays["learned"].astype(np.float32)
+            self._words, self._vectors = _numbered(arrays["words"]), arrays["vectors"].astype(np.float32)
             self._pooled = bool(arrays["pooled"])
             self._features = _numbered(arrays["features"])
 
@@ -48,15 +48,17 @@ class PathClassifier:
             by_length[context.count(" ")].append(context)
         scores: dict[str, float] = {}
         for group in by_length.values():
-            inputs = np.array([[self._embed(step) for step in steps_of(context)] for context in group])
-            scores.update(zip(group, self._run(inputs.transpose(1, 2, 0, 3)).round(3).tolist(), strict=True))
+            for start in range(0, len(group), BATCH):
+                batch = group[start : start + BATCH]
+                steps = self._embed([step for context in batch for step in steps_of(context)])
+                inputs = steps.reshape(len(batch), -1, *steps.shape[1:]).transpose(1, 2, 0, 3)
+                scores.update(zip(batch, self._run(inputs).round(3).tolist(), strict=True))
         return [scores[context] for context in contexts]
 
-    def _embed(self, step: list[str]) -> np.ndarray:
-        learned = self._weights["learned"][[self._features[name] for name in step if name in self._features]].sum(0)
-        if words := [self._words[name] for name in step if name in self._words]:
-            return learned + self._vectors[words].sum(0) @ self._weights["project"]
-        return learned
+    def _embed(self, steps: list[list[str]]) -> np.ndarray:
+        """By step and member."""
+        words = _sum_rows(self._vectors, self._words, steps) @ self._weights["project"]
+        return _sum_rows(self._learned, self._features, steps) + words.transpose(1, 0, 2)
 
     def _run(self, inputs: np.ndarray) -> np.ndarray:
         """`inputs` are by step, member and context."""
@@ -72,11 +74,22 @@ class PathClassifier:
         return _sigmoid((highest if self._pooled else state) @ self._weights["out"]).mean(0)[:, 0]
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)
 def load_lstm(folder: Path, recipe: str) -> PathClassifier:
-    if not (file := folder / f"{recipe}.npz").is_file():
-        raise UsageError(f"{folder} holds no `{recipe}` model. `soundkb train relations` makes one.")
-    return PathClassifier(file)
+    return PathClassifier(model_file(folder, recipe))
+
+
+def model_file(folder: Path, name: str) -> Path:
+    """A folder of the user's needs only the models that they trained. The others are the shipped ones."""
+    if not any((folder / shipped.name).is_file() for shipped in SHIPPED.glob("*.npz")):
+        raise UsageError(f"{folder} holds no model of relations. `soundkb train relations` makes one.")
+    own = folder / f"{name}.npz"
+    return own if own.is_file() else SHIPPED / own.name
+
+
+def _sum_rows(table: np.ndarray, row_of: dict[str, int], steps: list[list[str]]) -> np.ndarray:
+    """For each step, the sum of the rows that its features have in the table."""
+    return np.array([table[[row_of[name] for name in step if name in row_of]].sum(0) for step in steps], float)
 
 
 def _numbered(names: np.ndarray) -> dict[str, int]:

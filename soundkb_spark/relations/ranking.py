@@ -1,100 +1,94 @@
-"""From scored paths to ranked facts and their evidence."""
+"""The order of one scene's sounds: the most typical first, and no source or action over and over."""
 
-from collections.abc import Iterator
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from pyspark.sql import Column, DataFrame, Window
-from pyspark.sql import functions as F
-
-from soundkb_spark.corpus.support import count_support
-from soundkb_spark.relations.scenes import Scenes
-from soundkb_spark.relations.variety import Gists, vary
-from soundkb_spark.settings import RelationSettings
-from soundkb_spark.store.frames import Row, conform, flat_map
-from soundkb_spark.store.tables import SCHEMAS
-
-FACT = ("concept", "relation", "object")
-# Facts for one object. Spark cuts each task's share to this before it shuffles, so a huge scene sinks no task.
-MAX_FACTS = 1000
-# A fact's score falls with how common its concept is anywhere, so "voices" does not top every list.
-COMMON_POWER, COMMON_FLOOR = 0.62, 30
-SUPPORT_POWER = 0.8
-# What is left to the commonest concept. Among facts with one sentence each, a rare phrase is more often garbled.
-LONE_WEIGHT = 0.7
-CONFIDENCE_POWER = 4
-# Of two sentences that are about as sure, the shorter is the better evidence.
-COST_A_CHARACTER = 0.0002
+# A fact's score is a product. These are the powers of its factors.
+WEIGHT_POWER = 0.35
+LIFT_POWER = 0.6
+SOURCE_LIFT_POWER = 0.6
+SURENESS_POWER = 2.0
+TYPICALITY_POWER = 1.1
+# Lift is a weight over the weight that the other scenes lead one to expect. This is added to both, to damp one-offs.
+LIFT_SMOOTHING = 0.15
+# What is left of a score for each higher sound that it repeats, and for each that is only akin to it.
+REPEATED, AKIN = 0.15, 0.3
+MIN_TYPICALITY = 0.002
+# A fact is half convincing when its weight exceeds expectation by this much, plus this share of its scene's.
+CONVINCING_WEIGHT, CONVINCING_SHARE = 1.0, 0.15
+# Added to the other scenes' weight, so that in a corpus of one scene nothing is expected.
+BACKGROUND = 100.0
 
 
-def count_facts(paths: DataFrame, sightings: DataFrame) -> DataFrame:
-    """The paper's recipe: by support alone."""
-    facts = count_support(paths.where("score >= 0.5"), sightings, *FACT)
-    return _ranked(facts.withColumns({"score": F.col("support"), "similar": F.array()}))
+class Heard(NamedTuple):
+    """A fact, with the sums of weights of all facts, its scene's, its sound's, its source's, and its source's here."""
+
+    concept: str
+    source: str
+    action: str | None
+    category: str
+    support: int
+    sureness: float
+    weight: float
+    all_weight: float
+    scene_weight: float
+    sound_weight: float
+    source_weight: float
+    source_here_weight: float
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether the sound has no source, and goes by its action."""
+        return self.source == self.action
+
+    def expected(self, here: float, everywhere: float) -> float:
+        """The weight that a sound or source would have here, were it as common as in the other scenes."""
+        return self.scene_weight * (everywhere - here) / (self.all_weight - self.scene_weight + BACKGROUND)
 
 
-def weigh_facts(paths: DataFrame, sightings: DataFrame, concepts: DataFrame, settings: RelationSettings) -> DataFrame:
-    """A fact needs one sure sentence. It gains by its support, and by being characteristic of its object."""
-    stated = paths.where("score >= 0.5")
-    common = concepts.select("concept", (1 + F.col("support") / COMMON_FLOOR).alias("common"))
-    attested = concepts.select("concept", (F.col("support") / (F.col("support") + 1)).alias("attested"))
-    of_object = common.toDF("object", "object_common")
-    commonness = (
-        F.when(F.col("relation") == "found_in", F.col("common"))
-        .when(F.col("relation") == "co_occurs_with", F.cbrt(F.col("common") * F.col("object_common")))
-        .otherwise(1)
-    )
-    weight = LONE_WEIGHT + (F.pow("support", SUPPORT_POWER) - LONE_WEIGHT) / F.pow(commonness, COMMON_POWER)
-    score = weight * F.pow("best", CONFIDENCE_POWER) * F.coalesce("attested", F.lit(1))
-    return (
-        count_support(stated, sightings, *FACT)
-        .join(stated.groupBy(*FACT).agg(F.max("score").alias("best")), list(FACT))
-        .where(F.col("best") >= settings.min_score)
-        .join(common, "concept", "left")
-        .join(attested, "concept", "left")
-        .join(of_object, "object", "left")
-        .select(*FACT, "support", F.round(score, 4).alias("score"), F.array().alias("similar"))
-    )
+def rank_sounds(facts: Sequence[Heard], typical: Sequence[float] | None) -> Iterator[tuple[Heard, float]]:
+    """The best first. `typical` has each fact's typicality, unless that is turned off."""
+    scores = [_by_counts(fact) for fact in facts]
+    if typical is not None:
+        scores = [
+            score * _by_typicality(*pair) for score, pair in zip(scores, zip(facts, typical, strict=True), strict=True)
+        ]
+    placed = Counter[tuple[object, ...]]()
+    waiting = sorted((-score, number) for number, score in enumerate(scores))
+    while waiting:
+        best, number = heapq.heappop(waiting)
+        fact = facts[number]
+        # With its source or without, an action is much the same to a listener: "beeping", "monitor beeping".
+        repeats = placed["source", fact.source] + placed["action", fact.action, not fact.is_bare]
+        akin = placed["kind", fact.category, fact.action]
+        score = scores[number] * REPEATED ** min(repeats, 2) * AKIN ** min(akin, 2)
+        if score < -best:  # a sound that was placed meanwhile has lowered it
+            heapq.heappush(waiting, (-score, number))
+            continue
+        placed["source", fact.source] += 1
+        placed["kind", fact.category, fact.action] += fact.action is not None
+        placed["action", fact.action, fact.is_bare] = 1
+        yield fact, float(f"{score:.4g}")
 
 
-def vary_facts(facts: DataFrame, scenes: Scenes, gists: Gists) -> DataFrame:
-    def varied(row: Row) -> Iterator[Row]:
-        in_order = sorted(row["facts"], key=lambda fact: fact["rank"])
-        if row["relation"] != "found_in":
-            return iter(in_order)
-        return vary(in_order, gists, " ".join([row["object"], *scenes.other_names[row["object"]]]).split())
+def _by_counts(fact: Heard) -> float:
+    def lift(here: float, everywhere: float) -> float:
+        return (here + LIFT_SMOOTHING) / (fact.expected(here, everywhere) + LIFT_SMOOTHING)
 
-    ranked = conform(_ranked(facts), "relations")
-    grouped = ranked.groupBy("relation", "object").agg(F.collect_list(F.struct("*")).alias("facts"))
-    return _ranked(flat_map(grouped, varied, SCHEMAS["relations"]))
-
-
-def _ranked(facts: DataFrame) -> DataFrame:
-    order = Window.partitionBy("relation", "object").orderBy(F.desc("score"), "concept")
-    return facts.withColumn("rank", F.row_number().over(order)).where(F.col("rank") <= MAX_FACTS)
+    factors = [
+        fact.weight**WEIGHT_POWER,
+        lift(fact.weight, fact.sound_weight) ** LIFT_POWER,
+        lift(fact.source_here_weight, fact.source_weight) ** SOURCE_LIFT_POWER,
+        fact.sureness**SURENESS_POWER,
+    ]
+    return math.prod(factors)
 
 
-def pick_evidence(
-    paths: DataFrame, facts: DataFrame, sentences: DataFrame, parses: DataFrame, settings: RelationSettings
-) -> DataFrame:
-    in_sentence = Window.partitionBy(*FACT, "sentence_id").orderBy(F.desc("score"), "concept_start", "object_start")
-    in_fact = Window.partitionBy(*FACT).orderBy(COST_A_CHARACTER * F.length("text") - F.col("score"), "sentence_id")
-    return (
-        paths.where("score >= 0.5")
-        .drop("context")
-        .join(facts, list(FACT), "semi")
-        .withColumn("rank", F.row_number().over(in_sentence))
-        .where("rank = 1")
-        .join(sentences, "sentence_id")
-        .withColumn("rank", F.row_number().over(in_fact))
-        .where(F.col("rank") <= settings.evidence)
-        .join(parses.select("sentence_id", "tokens", "offsets"), "sentence_id")
-        .withColumns({"concept_chars": _characters("concept"), "object_chars": _characters("object")})
-        .orderBy("relation", "object", "concept", "rank")
-    )
-
-
-def _characters(mention: str) -> Column:
-    """A span of tokens as a span of the sentence's text."""
-    last = F.col(f"{mention}_end") - 1
-    return F.array(
-        F.col("offsets")[F.col(f"{mention}_start")], F.col("offsets")[last] + F.length(F.col("tokens")[last])
-    )
+def _by_typicality(fact: Heard, typicality: float) -> float:
+    """A sound that fills much of its scene, and not for being common anywhere, is typical whatever the model says."""
+    excess = max(0.0, fact.weight - 3 * fact.expected(fact.weight, fact.sound_weight))
+    conviction = excess / (excess + CONVINCING_WEIGHT + CONVINCING_SHARE * fact.scene_weight)
+    return max(typicality, MIN_TYPICALITY, conviction**2) ** TYPICALITY_POWER

@@ -1,9 +1,10 @@
 """Where a sentence names a scene."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from soundkb_spark.relations.scene_list import read_scenes, spellings, words_in
-from soundkb_spark.settings import RelationSettings
+from soundkb_spark.settings import RelationSettings, bundled
 from soundkb_spark.syntax.parse import Span
 from soundkb_spark.words import plurals, singular
 
@@ -14,12 +15,11 @@ class Scenes:
     def __init__(self, settings: RelationSettings) -> None:
         listed = read_scenes([*settings.scenes, *settings.more_scenes])
         self.other_names = {scene: others if settings.other_names else [] for scene, others in listed.items()}
-        self._by_words: dict[tuple[str, ...], str] = {}
-        # A scene's own name wins over another scene's other name, and a name as typed over one that we inflect.
+        self._by_words: dict[tuple[str, ...], list[str]] = {}
         for scene, others in self.other_names.items():
-            self._by_words |= {words: scene for other in others for words in _forms(other, to_singular=False)}
-        self._by_words |= {words: scene for scene in self.other_names for words in _forms(scene, to_singular=True)}
-        self._by_words |= {words_in(scene): scene for scene in self.other_names}
+            names = _forms(scene, to_singular=True).union(*(_forms(other, to_singular=False) for other in others))
+            for words in names:
+                self._by_words.setdefault(words, []).append(scene)
         self._prefixes = {words[:end] for words in self._by_words for end in range(1, len(words) + 1)}
 
     @property
@@ -31,10 +31,10 @@ class Scenes:
         end = 0
         for start, word in enumerate(words):
             if start >= end and (word,) in self._prefixes and (found := self._longest(words, start)):
-                scene, end = found
-                yield scene, Span(start, end)
+                scenes, end = found
+                yield from ((scene, Span(start, end)) for scene in scenes)
 
-    def _longest(self, words: Sequence[str], start: int) -> tuple[str, int] | None:
+    def _longest(self, words: Sequence[str], start: int) -> tuple[list[str], int] | None:
         found = None
         seen: tuple[str, ...] = ()
         for end in range(start + 1, len(words) + 1):
@@ -47,6 +47,12 @@ class Scenes:
             elif words[end - 1] not in ("-", "'"):
                 break
         return found
+
+
+@cache
+def conditions() -> frozenset[str]:
+    """The scenes that are times or weather."""
+    return frozenset(read_scenes(bundled("conditions")))
 
 
 def _forms(name: str, to_singular: bool) -> set[tuple[str, ...]]:

@@ -33,13 +33,13 @@ def flat_map(frame: DataFrame, function: Callable[[Row], Iterable[Row]], schema:
     return map_batches(frame, lambda rows: (result for row in rows for result in function(row)), schema)
 
 
-def matching(frame: DataFrame, pattern: str) -> DataFrame:
-    """The rows whose `text` matches. RE2 takes the same time for 400 words as for one; `rlike` does not."""
+def matching(frame: DataFrame, pattern: str, keep: bool = True) -> DataFrame:
+    """The rows whose `text` matches, or else the others. Unlike `rlike`, RE2 is as fast for 400 words as for one."""
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         import pyarrow.compute as pc
 
         for batch in batches:
-            yield batch.filter(pc.match_substring_regex(batch["text"], pattern))
+            yield batch.filter(pc.equal(pc.match_substring_regex(batch["text"], pattern), keep))
 
     return frame.mapInArrow(run, frame.schema)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 NAME = "manifest.json"
 FORMAT = "soundkb"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Manifest:
     inputs: list[dict[str, Any]] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)  # only those that a user gave
     stages: dict[str, dict[str, Any]] = field(default_factory=dict)  # settings, inputs, models, and their digest `key`
-    tables: dict[str, dict[str, Any]] = field(default_factory=dict)  # stage, files, rows
+    tables: dict[str, dict[str, Any]] = field(default_factory=dict)  # stage, format, files, rows
 
     def files(self, table: str) -> list[str]:
         return [f"{table}/{name}" for name in self.tables.get(table, {}).get("files", [])]

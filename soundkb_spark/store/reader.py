@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import duckdb
 
 from soundkb_spark.errors import SoundKBError, UsageError
+from soundkb_spark.store import migrations
 from soundkb_spark.store.locations import absolute
 from soundkb_spark.store.manifest import Manifest
 
@@ -46,7 +47,8 @@ class Reader:
 
     def tables_in(self, query: str) -> list[str]:
         """The tables that a user's query may need: those that it names, or else all."""
-        return [table for table in self.manifest.tables if table in query.lower()] or list(self.manifest.tables)
+        tables = migrations.tables_of(self.manifest)
+        return [table for table in tables if table in query.lower()] or tables
 
     def run(self, query: str, tables: Sequence[str], fetch: Callable[[Any], Result]) -> Result:
         """If a run publishes meanwhile and removes the old files, the query starts again on the new ones."""
@@ -61,8 +63,18 @@ class Reader:
                     raise (SoundKBError if isinstance(error, OSError) else UsageError)(str(error)) from error
 
     def _make_view(self, table: str) -> None:
-        if table not in self.manifest.tables:
+        if table not in migrations.tables_of(self.manifest):
             raise UsageError(f"{self.location} has no `{table}` table yet")
+        if table in self.manifest.tables:
+            query = f"SELECT {migrations.columns_of(table, self.manifest)} FROM {self._stored(table)}"
+        else:
+            self._make_view("concepts")
+            query = migrations.SOUNDS
+        self._connection.execute(f"CREATE OR REPLACE VIEW {table} AS {query}")
+        self._views.add(table)
+
+    def _stored(self, table: str) -> str:
+        """The table's files, as SQL names them."""
         names = self.manifest.files(table)
         if "://" in self.location:
             from pyarrow.dataset import dataset
@@ -70,13 +82,12 @@ class Reader:
             from soundkb_spark.store.storage import Folder
 
             folder = Folder(self.location)
-            self._connection.register(table, dataset(list(map(folder.path, names)), filesystem=folder.filesystem))
-        else:
-            root = "".join(f"[{char}]" if char in "[*?" else char for char in self.location)  # DuckDB reads globs
-            files = ", ".join(literal(f"{root}/{name}") for name in names)
-            view = f"CREATE OR REPLACE VIEW {table} AS FROM read_parquet([{files}], hive_partitioning = false)"
-            self._connection.execute(view)
-        self._views.add(table)
+            stored = dataset(list(map(folder.path, names)), filesystem=folder.filesystem)
+            self._connection.register(f"stored_{table}", stored)
+            return f"stored_{table}"
+        root = "".join(f"[{char}]" if char in "[*?" else char for char in self.location)  # DuckDB reads globs
+        files = ", ".join(literal(f"{root}/{name}") for name in names)
+        return f"read_parquet([{files}], hive_partitioning = false)"
 
     def _read_manifest(self) -> Manifest:
         if "://" not in self.location:

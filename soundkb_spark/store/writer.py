@@ -19,7 +19,7 @@ from soundkb_spark.errors import UsageError
 from soundkb_spark.store.frames import Row, conform
 from soundkb_spark.store.locations import is_http
 from soundkb_spark.store.lock import lock
-from soundkb_spark.store.manifest import NAME, Manifest
+from soundkb_spark.store.manifest import FORMAT_VERSION, NAME, Manifest
 from soundkb_spark.store.storage import Folder
 from soundkb_spark.store.tables import SCHEMAS
 
@@ -97,7 +97,8 @@ class Writer:
             for table, files in tables.items():
                 self.folder.make(table)
                 rows = sum(pool.map(self._place, files, [table] * len(files)))
-                published[table] = {"stage": stage, "rows": rows, "files": sorted(map(_base_name, files))}
+                names = sorted(map(_base_name, files))
+                published[table] = {"stage": stage, "format": FORMAT_VERSION, "rows": rows, "files": names}
         self.manifest.tables = published
         self.manifest.stages[stage] = record
         self._commit()

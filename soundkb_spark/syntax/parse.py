@@ -12,6 +12,11 @@ class Span(NamedTuple):
     end: int
 
 
+def plain_words(tokens: list[str]) -> list[str]:
+    """In lower case, with straight apostrophes."""
+    return [token.lower().replace("’", "'") for token in tokens]
+
+
 @dataclass(frozen=True)
 class Parse:
     """A sentence's dependency tree. `heads` count from 1, as in CoNLL-U; every method counts tokens from 0."""
@@ -23,8 +28,7 @@ class Parse:
 
     @cached_property
     def words(self) -> list[str]:
-        """The tokens in lower case, with straight apostrophes."""
-        return [token.lower().replace("’", "'") for token in self.tokens]
+        return plain_words(self.tokens)
 
     @cached_property
     def _children(self) -> list[list[int]]:

@@ -7,14 +7,13 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from soundkb_spark.models.files import MODELS
 from soundkb_spark.store.frames import Row, flat_map
 from soundkb_spark.store.tables import SCHEMAS, TEXT
-from soundkb_spark.syntax.neural import NAMES_FILE, NeuralParser
+from soundkb_spark.syntax.guesses import NAMES_FILE, SHIPPED
+from soundkb_spark.syntax.neural import NeuralParser
 from soundkb_spark.syntax.stock import StockParser
 from soundkb_spark.syntax.tokens import tokenise
 
-SHIPPED = MODELS / "parser"
 PARSES = SCHEMAS["parses"]
 GIVEN = ("sentence_id", "tokens", "offsets")
 

@@ -14,7 +14,8 @@ from pyspark.sql import functions as F
 
 from soundkb_spark.errors import UsageError
 from soundkb_spark.store.frames import Row
-from soundkb_spark.syntax.neural import Analysis, spaced_tokens
+from soundkb_spark.syntax.guesses import Analysis
+from soundkb_spark.syntax.neural import spaced_tokens
 from soundkb_spark.syntax.parse import Parse
 from soundkb_spark.syntax.treebank import write_treebank
 from soundkb_spark.syntax.trees import Arc, make_tree

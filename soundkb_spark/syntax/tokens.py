@@ -1,6 +1,9 @@
 """Tokens as the English Web Treebank has them."""
 
 import re
+from bisect import bisect_left, bisect_right
+
+from soundkb_spark.syntax.parse import Span
 
 _CLITIC = r"(?: n['’]t | ['’](?:s|m|re|ll|ve|d) ) \b"
 _TOKEN = re.compile(
@@ -27,3 +30,8 @@ def tokenise(text: str) -> tuple[list[str], list[int]]:
     """The tokens, which are pieces of the text as it is, and where each starts."""
     matches = list(_TOKEN.finditer(text))
     return [match[0] for match in matches], [match.start() for match in matches]
+
+
+def token_span(offsets: list[int], start: int, end: int) -> Span:
+    """The tokens that a span of characters touches."""
+    return Span(max(0, bisect_right(offsets, start) - 1), bisect_left(offsets, end))

@@ -1,5 +1,6 @@
 """A killed run goes on where it stopped."""
 
+import json
 import os
 import signal
 import sys
@@ -26,10 +27,10 @@ def test_a_killed_driver_leaves_a_folder_that_the_same_command_finishes(sample_k
         os.killpg(driver.pid, signal.SIGKILL)
         driver.wait()
     (receipt,) = kb.glob("_work/scan-*/*.json")
-    (finished,) = receipt.parent.glob("part-*")
+    finished = json.loads(receipt.read_text())["files"]
     assert main(["run", "-o", str(kb)]) == 0
     assert tables(kb) == tables(sample_kb)
-    assert os.listdir(kb / "sightings") == [finished.name]
+    assert all(os.listdir(kb / table) == [name] for table, name in finished.items())
     assert not (kb / "_work").exists()
 
 

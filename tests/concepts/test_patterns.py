@@ -1,12 +1,11 @@
 import pytest
 
 from soundkb_spark.concepts.patterns import match_patterns
-from soundkb_spark.syntax.parse import Parse
 
 
 def candidates(words, tags):
-    tokens = ["the", "Sounds", "of", *words.split()]
-    return list(match_patterns(Parse(tokens, ["DT", "NNS", "IN", *tags.split()], [], [])))
+    tokens = ["the", "sounds", "of", *words.lower().split()]
+    return list(match_patterns(tokens, ["DT", "NNS", "IN", *tags.split()]))
 
 
 @pytest.mark.parametrize(

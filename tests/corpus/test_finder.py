@@ -8,10 +8,12 @@ from soundkb_spark.corpus.finder import SentenceFinder
 from soundkb_spark.corpus.formats import read_pages
 from soundkb_spark.corpus.inputs import Split, list_shards
 from soundkb_spark.corpus.page import Page, Tally
+from soundkb_spark.corpus.sieve import SHIPPED, Sieve
 from soundkb_spark.settings import Limits, bundled
 from soundkb_spark.words import all_forms
 
-FINDER = SentenceFinder(all_forms(bundled("cues")), Limits())
+FINDER = SentenceFinder(all_forms(["hear", "listen", "sound", "click of"]), Limits())
+DEFAULT_FINDER = SentenceFinder(all_forms(bundled("cues")), Limits(), Sieve(SHIPPED))
 
 
 def find(body, is_html=True, content_type=None, tally=None):
@@ -68,8 +70,9 @@ def test_the_fast_path_keeps_99_percent_of_what_full_extraction_finds(data, inpu
     for shard in list_shards([str(data / inputs)]):
         for page in read_pages(Split(shard, 0, shard.size), Limits(), Tally()):
             text = extract_plain_text(decode_text(page), list_bullets=False, alt_texts=False)
-            everything = set(FINDER.find_in_text(text.replace("\t", "\n"), Tally()))  # table cells are blocks too
+            blocks = text.replace("\t", "\n")  # table cells are blocks too
+            everything = set(DEFAULT_FINDER.find(Page("id", None, blocks, False), Tally()))
             total += len(everything)
-            kept += len(everything.intersection(FINDER.find(page, Tally())))
+            kept += len(everything.intersection(DEFAULT_FINDER.find(page, Tally())))
     print(f"{kept} of {total}")
     assert total > 50 and kept >= 0.99 * total

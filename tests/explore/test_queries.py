@@ -43,9 +43,9 @@ def test_a_miss_suggests_a_name_and_a_command_that_works(sample_kb, tmp_path):
     with pytest.raises(NotFound, match="Did you mean 'forest'"):
         KnowledgeBase(kb).scene("forrest")
     with pytest.raises(NotFound) as miss:
-        KnowledgeBase(kb).scene("kitchen")
+        KnowledgeBase(kb).scene("moon base")
     assert main(shlex.split(str(miss.value).partition("To add it: soundkb ")[2])) == 0
-    assert {"kitchen", "forest"} <= KnowledgeBase(kb).scenes.keys()
+    assert {"moon base", "forest"} <= KnowledgeBase(kb).scenes.keys()
 
 
 def test_a_query_loads_neither_spark_nor_arrow(sample_kb):
@@ -82,7 +82,7 @@ def test_every_command_has_an_example():
 def test_exports(sample_kb, capsys, tmp_path):
     kind, labels, weights = json.loads(output(capsys, "export", sample_kb, "--to", "scaper"))["forest"]
     assert kind == "choose_weighted" and len(labels) == len(weights) and sum(weights) == pytest.approx(1)
-    assert "beach, shore, seashore, seaside\n" in output(capsys, "export", sample_kb, "--to", "synonyms")
+    assert "\nbeach, shore, seashore, seaside" in output(capsys, "export", sample_kb, "--to", "synonyms")
     assert "rain,This is the sound of rain." in output(capsys, "export", sample_kb, "--to", "prompts")
     output(capsys, "export", sample_kb, "--to", "triples", "-o", tmp_path / "facts.csv")
     assert len(list(csv.DictReader((tmp_path / "facts.csv").open(encoding="utf-8-sig")))) == len(
@@ -101,3 +101,13 @@ def test_align_maps_sounds_and_lists_what_is_lacking(sample_kb, tmp_path, capsys
     confident = {row["concept"]: row["id"] for row in json.loads(output(capsys, *command)) if row["confident"]}
     lacking = {row["concept"] for row in json.loads(output(capsys, *command, "--missing"))}
     assert confident["rain"] == "/1" and "laughter" in lacking and lacking.isdisjoint(confident)
+
+
+def test_the_listener_score_pairs_each_answer_with_one_listed_sound(sample_kb, tmp_path, capsys):
+    lists = "Scene;Sound;Match\nforest;woodpecker;\nforest;drumming bird;woodpecker\nforest;wind;^wind\nmars;rover;\n"
+    (tmp_path / "lists.csv").write_text(lists)
+    forest, mars, total = json.loads(
+        output(capsys, "evaluate", "listener", sample_kb, tmp_path / "lists.csv", "--format", "json")
+    )
+    assert (forest["own found"], forest["own"], forest["all"], mars["all found"]) == (1, 2, 3, 0)
+    assert total["% own"] == 33.3

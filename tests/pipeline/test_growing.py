@@ -53,7 +53,8 @@ def test_a_later_scan_adds_its_shards_and_leaves_the_earlier_unread(corpus, tmp_
 def test_a_shorter_cue_list_reads_nothing_again(corpus, tmp_path):
     (tmp_path / "short.toml").write_text('[scan]\ncues = ["bark"]')
     assert soundkb("scan", corpus, "-o", tmp_path / "fresh", "--config", tmp_path / "short.toml") == 0
-    assert soundkb("scan", corpus, "-o", tmp_path / "kb") == 0
+    (tmp_path / "long.toml").write_text('[scan]\ncues = ["bark", "sound"]')
+    assert soundkb("scan", corpus, "-o", tmp_path / "kb", "--config", tmp_path / "long.toml") == 0
     unreadable(corpus / "a.txt")
     assert soundkb("scan", corpus, "-o", tmp_path / "kb", "--config", tmp_path / "short.toml") == 0
     assert tables(tmp_path / "kb") == tables(tmp_path / "fresh")

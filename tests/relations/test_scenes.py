@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
+from built import PAPER
 
 from soundkb_spark.errors import UsageError
 from soundkb_spark.relations.scenes import Scenes
-from soundkb_spark.settings import RelationSettings, word_list
+from soundkb_spark.settings import RelationSettings, read_config, word_list
 
 
 def found(scenes, sentence):
@@ -10,8 +13,14 @@ def found(scenes, sentence):
     return [(scene, tuple(span)) for scene, span in Scenes(settings).find(sentence.split())]
 
 
-def test_the_bundled_list_has_the_papers_35_scenes():
-    assert len(Scenes(RelationSettings()).other_names) == 35
+def test_the_bundled_list_has_400_scenes_and_the_papers_35_among_them():
+    papers = read_config(Path(PAPER))[0]["relations"]["scenes"]["lines"]
+    bundled = Scenes(RelationSettings()).other_names
+    assert len(bundled) >= 400 and len(papers) == 35 and bundled.keys() >= {*papers, "night", "rain", "storm"}
+
+
+def test_a_name_counts_for_every_scene_that_lists_it():
+    assert found("hospital: ward\nward", "the ward") == [("hospital", (1, 2)), ("ward", (1, 2))]
 
 
 def test_the_longest_name_wins():

@@ -13,7 +13,7 @@ from soundkb_spark.concepts.training.labels import Labelled
 from soundkb_spark.concepts.training.svm import KINDS, clear_bigrams, fold_accuracies
 from soundkb_spark.models.vectors import Vectors
 from soundkb_spark.store.reader import Reader
-from soundkb_spark.syntax.parse import Parse
+from soundkb_spark.syntax.parse import plain_words
 
 TOP = 100
 REJECTED, WRITTEN = "rejected", "written"
@@ -23,7 +23,7 @@ Scorer = Callable[[Sequence[str]], Sequence[float]]
 
 
 def table_5(kb: Reader, labels: Sequence[Labelled]) -> Iterator[Row]:
-    """The paper's recipe is run over the same parses, which hold every "sound(s) of"."""
+    """The paper's recipe is run over the same annotated sentences."""
     label_of = {label.phrase: label.is_sound for label in labels}
     of_variant = {concept_key(label.phrase): label.is_sound for label in labels}
     for recipe, by_pattern in (("paper", _paper_concepts(kb)), ("default", _kept_concepts(kb))):
@@ -93,9 +93,12 @@ def _negative_sets(labels: Sequence[Labelled]) -> dict[str, list[Labelled]]:
 
 
 def _paper_concepts(kb: Reader) -> dict[str, list[str]]:
-    query = """SELECT tokens, tags, heads, labels FROM parses
-        WHERE regexp_matches(array_to_string(tokens, ' '), '(?i)sounds? of')"""
-    found = Counter((m.name, m.pattern) for row in kb.rows(query, "parses") for m in match_patterns(Parse(**row)))
+    table = "marks" if kb.manifest.tables.get("marks", {}).get("rows") else "parses"
+    query = f"SELECT tokens, tags FROM {table} WHERE regexp_matches(array_to_string(tokens, ' '), '(?i)sounds? of')"
+    matches = (
+        match for row in kb.rows(query, table) for match in match_patterns(plain_words(row["tokens"]), row["tags"])
+    )
+    found = Counter((match.name, match.pattern) for match in matches)
     return _by_pattern(sorted(found, key=lambda item: (-found[item], item[0])))
 
 

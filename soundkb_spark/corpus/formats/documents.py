@@ -17,6 +17,7 @@ class Fields(NamedTuple):
     text: str | None
     id: str | None
     url: str | None
+    title: str | None
 
 
 def find_fields(names: Iterable[str]) -> Fields:
@@ -25,6 +26,7 @@ def find_fields(names: Iterable[str]) -> Fields:
         text=spelled.get("text") or spelled.get("clean-text"),
         id=spelled.get("clueweb22-id") or spelled.get("id"),
         url=spelled.get("url"),
+        title=spelled.get("title"),
     )
 
 
@@ -47,10 +49,11 @@ def position_id(path: str, position: int) -> str:
 
 def row_outcome(row: dict[str, object], fields: Fields, default_id: str, limits: Limits) -> Outcome:
     """The page in a row of JSON Lines or Parquet."""
-    text, row_id, url = (row[name] if name else None for name in fields)
+    text, row_id, url, title = (row[name] if name else None for name in fields)
     if not isinstance(text, str | bytes):
         return Skip.NO_TEXT
-    return checked(Page(printable(row_id) or default_id, printable(url) or None, text, is_html=False), limits)
+    page = Page(printable(row_id) or default_id, printable(url) or None, text, is_html=False, title=printable(title))
+    return checked(page, limits)
 
 
 def checked(page: Page, limits: Limits) -> Outcome:

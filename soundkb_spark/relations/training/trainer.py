@@ -15,15 +15,17 @@ from torch.nn import functional
 from soundkb_spark.models.fit import fit
 from soundkb_spark.models.vectors import Vectors
 from soundkb_spark.relations.labels import Example
-from soundkb_spark.relations.lstm import steps_of
+from soundkb_spark.relations.lstm import SHIPPED, steps_of
 
 WIDTH = 48
 BATCH = 64
-MEMBERS = {"paper": 1, "context": 5}
-EPOCHS = {"paper": 30, "context": 7}
+MEMBERS = {"paper": 1, "context": 4, "passage": 4}
+EPOCHS = {"paper": 30, "context": 3, "passage": 3}
 MIN_SEEN = 4000  # examples, so that a user's few labels are learned too
-MIN_COUNT = 3
-FEATURE_DROPOUT, DROPOUT = 0.45, 0.25
+MIN_COUNT = 20
+# Of the usual learning rate. Fine-tuning adjusts a model, and must not make it forget.
+TUNING_RATE = 0.3
+FEATURE_DROPOUT, DROPOUT = 0.3, 0.25
 # The model keeps its own copy of the commonest words' vectors, so it needs no other file.
 KEPT_WORDS = 15_000
 
@@ -51,32 +53,72 @@ class Network(nn.Module):
 
 
 def train_relations(
-    ours: Sequence[Example], theirs: Sequence[Example], vectors: Vectors, folder: Path
+    ours: Sequence[Example], theirs: Sequence[Example], vectors: Vectors, fine_tune: bool, folder: Path
 ) -> Iterator[float]:
-    """Both recipes. A label of a path as such is also applied as it stands: a user's in both, ours in the paper's."""
+    """All three models. With `fine_tune`, the default recipe's two go on from the shipped ones.
+
+    A label of a path as such also applies as it stands: a user's in both recipes, ours in the paper's.
+    """
 
     def by_path(examples: Sequence[Example]) -> dict[str, bool]:
         return {bare: one.label for one in examples if not one.context for bare in one.bare_contexts()}
 
+    kept = Vectors(vectors.words[:KEPT_WORDS], (127 * vectors.matrix[:KEPT_WORDS]).round().astype(np.int8))
     paths = by_path([*ours, *theirs])
     sentences = [(bare, one.label) for one in theirs if one.context for bare in one.bare_contexts()]
-    yield from _train("paper", [*paths.items(), *sentences], paths, vectors, folder)
-    if contexts := [(one.context, one.label) for one in (*ours, *theirs) if one.context]:
-        yield from _train("context", contexts, by_path(theirs), vectors, folder)
+    if paths or sentences:
+        yield from _train("paper", [*paths.items(), *sentences], paths, kept, False, folder)
+    for recipe, labelled in (("context", by_path(theirs)), ("passage", {})):
+        is_passage = recipe == "passage"
+        contexts = [
+            (one.context, one.label) for one in (*ours, *theirs) if one.context and is_passage != bool(one.path)
+        ]
+        if contexts or fine_tune:
+            yield from _train(recipe, contexts, labelled, kept, fine_tune, folder)
+
+
+def _restore(recipe: str) -> tuple[list[str], Vectors, list[Network]]:
+    """A shipped model's features, vectors and members."""
+    with np.load(SHIPPED / f"{recipe}.npz") as file:
+        arrays = dict(file)
+    features, words = (str(arrays[name]).split("\n") for name in ("features", "words"))
+    members = [Network(len(features), arrays["vectors"].shape[1], pooled=True) for _ in arrays["gates"]]
+    for number, network in enumerate(members):
+        gates, bias, out = (arrays[name][number] for name in ("gates", "bias", "out"))
+        weights = {
+            "learned.weight": arrays["learned"][:, number],
+            "project.weight": 127 * arrays["project"][number].T,
+            "lstm.weight_ih_l0": gates[:WIDTH].T,
+            "lstm.weight_hh_l0": gates[WIDTH:].T,
+            "lstm.bias_ih_l0": bias,
+            "lstm.bias_hh_l0": 0 * bias,
+            "out.weight": np.vstack([-out.T, out.T]) / 2,
+        }
+        network.load_state_dict({name: torch.tensor(weight).float() for name, weight in weights.items()})
+    return features, Vectors(words, arrays["vectors"]), members
 
 
 def _train(
-    recipe: str, examples: Sequence[tuple[str, bool]], labelled: Mapping[str, bool], vectors: Vectors, folder: Path
+    recipe: str,
+    examples: Sequence[tuple[str, bool]],
+    labelled: Mapping[str, bool],
+    kept: Vectors,
+    fine_tune: bool,
+    folder: Path,
 ) -> Iterator[float]:
     torch.manual_seed(0)
-    counts = Counter(name for context, _ in examples for step in steps_of(context) for name in step)
-    features = sorted(name for name, count in counts.items() if count >= MIN_COUNT or "(" in name)
-    kept = Vectors(vectors.words[:KEPT_WORDS], (127 * vectors.matrix[:KEPT_WORDS]).round().astype(np.int8))
-    batches = partial(_batches, _encode(examples, features, kept), Random(0))
     pooled = recipe != "paper"  # the paper reads the last state; each unit's highest does better on long contexts
-    members = [Network(len(features), kept.matrix.shape[1], pooled) for _ in range(MEMBERS[recipe])]
-    for network in members:
-        *_, loss = fit(network, batches, network.loss, max(EPOCHS[recipe], MIN_SEEN // max(len(examples), BATCH)))
+    if fine_tune:
+        features, kept, members = _restore(recipe)
+    else:
+        counts = Counter(name for context, _ in examples for step in steps_of(context) for name in step)
+        least = min(MIN_COUNT, 1 + len(examples) // 200)
+        features = sorted(name for name, count in counts.items() if count >= least or "(" in name)
+        members = [Network(len(features), kept.matrix.shape[1], pooled) for _ in range(MEMBERS[recipe])]
+    batches = partial(_batches, _encode(examples, features, kept), Random(0))
+    epochs = max(EPOCHS[recipe], MIN_SEEN // max(len(examples), BATCH))
+    for network in members if examples else ():
+        *_, loss = fit(network, batches, network.loss, epochs, rate_share=TUNING_RATE if fine_tune else 1)
         yield loss
     parts = [{name: weight.numpy() for name, weight in network.state_dict().items()} for network in members]
     np.savez_compressed(

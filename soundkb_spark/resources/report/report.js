@@ -25,16 +25,19 @@ function table(rows) {
     rows.map(row => el("tr", {}, Object.values(row).map(cell)))));
 }
 
-function quote({ text, source, path, sound, other }) {
-  const chars = [...text];  // spans count code points
+function quote({ text, passage, source, path, sound, other }) {
+  const chars = [...passage ?? text];  // spans count code points
+  // The sound's span is in its own sentence, which ends the passage unless the scene is named after it.
+  const shift = passage?.endsWith(text) ? chars.length - [...text].length : 0;
+  sound = sound.map(at => at + shift);
   const kind = at => at >= sound[0] && at < sound[1] ? "sound" : at >= other[0] && at < other[1] ? "scene" : "";
   const edges = [...new Set([0, ...sound, ...other, chars.length])].sort((a, b) => a - b);
   const piece = (start, end, className) => el("span", { className }, chars.slice(start, end).join(""));
   const ends = [piece(...sound, "sound"), piece(...other, "scene")];
   if (other[0] < sound[0]) ends.reverse();
-  const steps = path.split(" ").map(step => step.endsWith("()") ? el("i", {}, step.slice(0, -2)) : el("span", {}, step));
+  const steps = path?.split(" ").map(step => step.endsWith("()") ? el("i", {}, step.slice(0, -2)) : el("span", {}, step));
   return el("blockquote", {}, edges.slice(1).map((end, n) => piece(edges[n], end, kind(edges[n]))),
-    el("div", { className: "path" }, ends[0], steps, ends[1]), el("small", {}, source));
+    steps && el("div", { className: "path" }, ends[0], steps, ends[1]), el("small", {}, source));
 }
 
 function factView(fact, title) {
@@ -66,7 +69,7 @@ const views = {
     ? soundsOf.get(name).map(fact => factView(fact, link("sound", fact.concept))) : note("No sounds found.")],
   sound(name) {
     const known = kb.sounds.find(sound => sound.concept === name);
-    const heard = kb.facts.filter(f => f.relation === "found_in" && (f.concept === name || f.similar.includes(name)));
+    const heard = kb.facts.filter(f => f.relation === "found_in" && f.concept === name);
     return [el("h1", {}, name), known && note(`${known.mentions} mentions · support ${known.support} · ${known.forms.join(", ")}`),
       section("Heard in", heard.map(fact => factView(fact, link("scene", fact.object)))),
       section("Made by", facts("produced_by", "concept", name).slice(0, 10).map(fact => factView(fact, fact.object))),
@@ -81,7 +84,7 @@ const views = {
       note("This page holds the best-attested sounds. `soundkb query` searches them all.")];
   },
   map: () => [el("h1", {}, "Scenes by sounds"), note("Each row is shaded against its own best sound."), heatMap()],
-  patterns: () => [el("h1", {}, "Concepts by pattern"), note("The paper's Table 5, with sounds as the classifier marks them."), table(kb.patterns)],
+  patterns: () => [el("h1", {}, "Concepts by pattern"), note("The paper's Table 5, with sounds as the run marks them."), table(kb.patterns)],
   run: () => [el("h1", {}, "The run"), ...["read", "skipped", "damaged", "tables"].map(part =>
     section(part[0].toUpperCase() + part.slice(1), kb[part], table(kb[part])))],
   audio: () => [el("iframe", { title: "Audio concepts", sandbox: "", srcdoc: kb.audio })],

@@ -8,7 +8,7 @@ import onnx
 from torch import Tensor, nn
 
 from soundkb_spark.models.quantise import export_int8
-from soundkb_spark.syntax.neural import CANDIDATES, NAMES_FILE
+from soundkb_spark.syntax.guesses import CANDIDATES, MODEL_FILE, NAMES_FILE, PIECES_FILE
 from soundkb_spark.syntax.parse import Parse
 from soundkb_spark.syntax.training.batches import make_batches
 from soundkb_spark.syntax.training.network import Network
@@ -28,7 +28,7 @@ def export(network: Network, sample: Sequence[Parse], folder: Path) -> None:
     model = export_int8(_Guesser(network), batches, {"last_hidden_state": 2})
     for unused in ("attention_mask", "token_type_ids"):  # Spark NLP always passes them
         model.graph.input.append(onnx.helper.make_tensor_value_info(unused, onnx.TensorProto.INT64, ["rows", "pieces"]))
-    (folder / "assets").mkdir(parents=True, exist_ok=True)
-    onnx.save(model, folder / "model.onnx")
-    (folder / "assets" / "vocab.txt").write_text("\n".join(network.encoder.vocabulary.pieces) + "\n")
+    (folder / PIECES_FILE).parent.mkdir(parents=True, exist_ok=True)
+    onnx.save(model, folder / MODEL_FILE)
+    (folder / PIECES_FILE).write_text("\n".join(network.encoder.vocabulary.pieces) + "\n")
     (folder / NAMES_FILE).write_text(json.dumps({"tags": network.tags, "labels": network.labels}) + "\n")

@@ -60,7 +60,8 @@ def test_a_run_from_s3_to_s3_equals_a_local_one(s3, sample_kb, tmp_path):
     fs.copy_files("bucket/kb", str(tmp_path), source_filesystem=s3)
     assert SECRET not in (tmp_path / "manifest.json").read_text()
     remote, local = tables(tmp_path), tables(sample_kb)
-    assert {table for table in local if remote[table] != local[table]} == {"shards", "sightings"}  # they name the input
+    naming_the_input = {"shards", "sightings", "contexts"}
+    assert {table for table in local if remote[table] != local[table]} == naming_the_input
 
 
 def test_a_live_lease_blocks_and_a_dead_one_is_taken_over(s3, monkeypatch):

@@ -96,7 +96,7 @@ class RelationSettings:
     other_names: bool = True
     recipe: Literal["context", "paper"] = "context"
     model: ModelPath = ModelPath("")
-    min_score: float = 0.75
+    min_score: float = 0.7
     typicality: bool = True
     evidence: int = 5
 

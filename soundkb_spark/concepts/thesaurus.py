@@ -122,7 +122,8 @@ class Thesaurus:
         like = self._nearest(head, "sources")
         if like and (like.same_as in (EMPTY, NO_SOUND)):
             return like
-        return Entry(singular(head), like.category, like.kind) if like else Entry(singular(head))
+        chief = like and self.sources.get(like.same_as)
+        return Entry(singular(head), chief.category, chief.kind) if chief else Entry(singular(head))
 
     def _action(self, word: str) -> Entry:
         known = self._action_word(word)

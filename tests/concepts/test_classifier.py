@@ -47,7 +47,7 @@ def test_evaluate_prints_both_recipes_and_the_default_wins(sample_kb, capsys):
 def test_a_users_own_labels_and_vectors_reach_the_knowledge_base(spark, tmp_path, capsys):
     (tmp_path / "page.txt").write_text("We heard the sound of dogs barking and the sound of tax returns.\n\n" * 5)
     (tmp_path / "labels.csv").write_text("My labels\n\nPhrase;Label\ndogs barking;NO\ntax returns;Yes\n")
-    (tmp_path / "own.toml").write_text('[concepts]\nmodel = "model"')
+    (tmp_path / "own.toml").write_text('[concepts]\nextraction = "patterns"\nmodel = "model"')
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path)
         assert main(["train", "vectors", "page.txt", "-o", "own.npz"]) == 0

@@ -35,6 +35,7 @@ def test_a_sense_has_a_category_and_a_kind():
 
 def test_an_unlabelled_source_keeps_its_name():
     assert sound("zorblax humming") == ("zorblax", "humming")
+    assert len(load_thesaurus().sense_of_name("tax").category) == 2
 
 
 def test_every_label_leads_to_a_whole_entry():
